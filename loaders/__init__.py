@@ -1,0 +1,1 @@
+"""Readers: a file in, typed batches out. Nothing here knows the database."""

@@ -1,0 +1,67 @@
+"""PubMed's tagged text, as saved by "Send to: Citation manager" or in the PubMed format."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from loaders.citation import best_title, earliest_year, parse_pmid, within_limit
+from loaders.files import InputError, SourceFile, tidy
+from loaders.records import ArticleRecord, Heading, Record, pubmed_id
+
+_TAGGED = re.compile(r"([A-Z][A-Z ]{3})-(?: |$)")
+_SUBSTANCE = re.compile(r"[^(]*\((.+)\)")
+
+Fields = defaultdict[str, list[list[str]]]
+
+
+def recognises(head: str) -> bool:
+    return re.search(r"(?:^|[\r\n])PMID- ", head) is not None
+
+
+def read(source: SourceFile) -> Iterator[Record]:
+    fields: Fields = defaultdict(list)
+    value: list[str] = []
+    first_line = 0
+    for number, line in enumerate(source.lines(), 1):
+        # Exports joined into one file keep their byte order marks.
+        line = line.lstrip("\ufeff").rstrip()
+        if not line:
+            continue
+        tagged = _TAGGED.match(line)
+        if tagged and tagged[1] == "PMID":
+            if fields:
+                yield _article(fields, source, first_line)
+            fields, first_line = defaultdict(list), number
+        if tagged and first_line:
+            value = [line[6:]]
+            fields[tagged[1].rstrip()].append(value)
+        elif first_line and line[0].isspace():
+            value.append(line)
+        else:
+            problem = f"{line[:40]!r} is not part of a PubMed record. Remove the line, or export the file again."
+            raise InputError(source.path, problem, number)
+    if fields:
+        yield _article(fields, source, first_line)
+
+
+def _article(fields: Fields, source: SourceFile, line: int) -> ArticleRecord:
+    def every(tag: str) -> list[str]:
+        return [tidy(" ".join(value)) for value in fields[tag]]
+
+    def first(tag: str) -> str:
+        return next(iter(every(tag)), "")
+
+    headings = [Heading("", text.split("/")[0].lstrip("*"), "*" in text) for text in every("MH")]
+    headings += [Heading("", found[1], False) for text in every("RN") if (found := _SUBSTANCE.fullmatch(text))]
+    pmid = parse_pmid(first("PMID"), source.path, line)
+    record = ArticleRecord(
+        id=pubmed_id(pmid),
+        pmid=pmid,
+        title=best_title(first("TI"), first("TT"), first("BTI")),
+        abstract=" ".join(every("AB")) or (first("OAB") if first("OABL") in ("", "eng") else ""),
+        year=earliest_year(first("DP"), first("DEP")),
+        headings=[heading.pack() for heading in headings],
+        retracted="Retracted Publication" in every("PT") or bool(fields["RIN"]),
+        revised=max((int(date) for date in every("LR") if re.fullmatch(r"\d{8}", date)), default=0),
+    )
+    return within_limit(record, source.path, line)
