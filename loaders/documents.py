@@ -50,6 +50,7 @@ def read(source: SourceFile) -> Iterator[Record]:
             year=_year(_value(row, "year"), path, line),
             headings=[],
             version=_version(_value(row, "version"), path, line) if pmid is None else 1,
+            line=line,
         )
         yield within_limit(record, path, line)
 

@@ -21,7 +21,9 @@ def read(source: SourceFile) -> Iterator[Record]:
     numbered = _RELEASE.search(source.path.name)
     release = int(numbered[1] + numbered[2]) if numbered else 0
     newest = 0
-    for element in elements(source, "PubmedArticleSet", "PubmedArticle", "PubmedBookArticle", "DeleteCitation"):
+    for element in elements(
+        source, "PubmedArticleSet", "PubmedArticle", "PubmedBookArticle", "DeleteCitation"
+    ):
         if element.tag == "DeleteCitation":
             # A deletion has no date of its own. It closes its file, so it is as new as the newest record.
             for pmid in element.iterfind("PMID"):
@@ -81,7 +83,9 @@ def _abstract(abstract: Element | None) -> str:
 
 
 def _other_abstract(citation: Element) -> str:
-    english = (other for other in citation.iterchildren("OtherAbstract") if other.get("Language", "eng") == "eng")
+    english = (
+        other for other in citation.iterchildren("OtherAbstract") if other.get("Language", "eng") == "eng"
+    )
     return _abstract(next(english, None))
 
 

@@ -72,6 +72,7 @@ class ArticleRecord(NamedTuple):
     revised: int = 0
     release: int = 0  # the number of NLM's baseline or update file
     deleted: bool = False
+    line: int = 0  # in its file, where an error may have to point at it
 
 
 class Skipped(NamedTuple):

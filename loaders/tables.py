@@ -83,5 +83,7 @@ def _rows(path: Path, lines: Iterable[str], header: Header) -> Iterator[tuple[in
             yield number, cells
             number = header.line + reader.line_num + 1
     except csv.Error:
-        problem = 'a quoted cell does not end at a separator. Quote the whole cell, and write a quote in it as "".'
+        problem = (
+            'a quoted cell does not end at a separator. Quote the whole cell, and write a quote in it as "".'
+        )
         raise InputError(path, problem, number) from None

@@ -40,4 +40,6 @@ def date_of(element: Element | None) -> int:
     if element is None:
         return 0
     parts = {child.tag: int(text) for child in element if (text := tidy(child.text)).isdecimal()}
-    return parts.get("Year", 0) % 10_000 * 10_000 + parts.get("Month", 0) % 100 * 100 + parts.get("Day", 0) % 100
+    return (
+        parts.get("Year", 0) % 10_000 * 10_000 + parts.get("Month", 0) % 100 * 100 + parts.get("Day", 0) % 100
+    )

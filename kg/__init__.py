@@ -1,0 +1,1 @@
+"""Literature-based discovery on Neo4j."""

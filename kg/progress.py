@@ -1,0 +1,21 @@
+"""How long work tells the user what it is doing."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+Advance = Callable[[float], None]
+
+
+class Reporter:
+    """Says nothing. An interface overrides both methods."""
+
+    def say(self, message: str) -> None:
+        pass
+
+    @contextmanager
+    def step(self, description: str, total: float | None = None) -> Iterator[Advance]:
+        yield lambda amount: None
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
