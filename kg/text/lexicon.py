@@ -1,0 +1,114 @@
+"""Every name in the vocabularies, in files that are mapped into memory and shared between processes."""
+
+import zlib
+from collections.abc import Iterable
+from enum import IntEnum
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from kg.text.normalise import term_key
+
+
+class Trust(IntEnum):
+    """What an article must offer before a spelling in it counts as a mention."""
+
+    NEVER = 0  # found when typed, but not in text
+    IF_DEFINED = 1
+    WITH_EVIDENCE = 2
+    ALWAYS = 3
+
+
+class Sense(NamedTuple):
+    """One concept that a spelling can name."""
+
+    spelling: str
+    role: str
+    trust: int
+    is_english_word: bool
+    id: str
+    name: str
+    full_name: str  # differs from the name where that is a symbol
+    kind: str
+    is_descriptor: bool
+    gene: str | None  # the gene that stands for this concept
+
+    @property
+    def stands_for(self) -> str:
+        return self.gene or self.id
+
+
+def key_hash(folded: str) -> int:
+    return zlib.crc32(folded.encode())
+
+
+class Lexicon:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._names = _mapped(folder / "names.arrow")  # sorted by hash
+        self._concepts = _mapped(folder / "concepts.arrow")
+        self._hashes = np.load(folder / "hashes.npy", mmap_mode="r").view(np.ndarray)
+        self._keys = self._names.column("key")
+        self._name_columns = [self._names.column(name) for name in Sense._fields[:4]]
+        self._owners = self._names.column("concept")
+        self._concept_columns = [self._concepts.column(name) for name in Sense._fields[4:]]
+
+    @cached_property
+    def text_hashes(self) -> NDArray[np.uint32]:
+        """The sorted hashes of all that may be a name in text, plurals included."""
+        hashes: NDArray[np.uint32] = np.load(self.folder / "text_hashes.npy")
+        return hashes
+
+    def senses(self, text: str) -> list[Sense]:
+        key = term_key(text)
+        wanted = np.uint32(key_hash(key))
+        row = int(self._hashes.searchsorted(wanted))
+        found = []
+        while row < len(self._hashes) and self._hashes[row] == wanted:
+            if self._keys[row].as_py() == key:
+                found.append(self._sense(row))
+            row += 1
+        return found
+
+    def near(self, text: str, limit: int) -> list[Sense]:
+        """Senses whose spelling starts with the text or differs from it by a slip, closest first."""
+        import pyarrow.compute as pc
+        from rapidfuzz import fuzz, process
+
+        key = term_key(text)
+        if not key:
+            return []
+        slack = 1 + len(key) // 5
+        excess = np.from_dlpack(pc.utf8_length(self._keys)) - len(key)
+        # A slip seldom hits both ends of a word, and this spares comparing every name.
+        same_end = pc.or_(pc.starts_with(self._keys, key[:2]), pc.ends_with(self._keys, key[-3:]))
+        rows = np.from_dlpack(pc.indices_nonzero(same_end)).astype(np.int64)
+        similar = [int(row) for row in rows[np.abs(excess[rows]) <= slack]]
+        keys = [self._keys[row].as_py() for row in similar]
+        slips = process.extract(key, keys, scorer=fuzz.ratio, score_cutoff=74, limit=limit)
+        longer = np.from_dlpack(pc.indices_nonzero(pc.starts_with(self._keys, key))).astype(np.int64)
+        shortest = longer[np.argsort(excess[longer], kind="stable")[:limit]]
+        scored = [(score, similar[position]) for _, score, position in slips]
+        scored += [(75 + 25 * len(key) / (len(key) + excess[row]), int(row)) for row in shortest]
+        return [self._sense(row) for _, row in sorted(scored, key=lambda pair: (-pair[0], pair[1]))]
+
+    def _sense(self, row: int) -> Sense:
+        concept = self._owners[row].as_py()
+        name_facts = [column[row].as_py() for column in self._name_columns]
+        return Sense._make(name_facts + [column[concept].as_py() for column in self._concept_columns])
+
+
+def best_of_each(senses: Iterable[Sense]) -> list[Sense]:
+    """The first sense of each concept."""
+    firsts: dict[str, Sense] = {}
+    for sense in senses:
+        firsts.setdefault(sense.stands_for, sense)
+    return list(firsts.values())
+
+
+def _mapped(path: Path) -> pa.RecordBatch:
+    return pa.ipc.open_file(pa.memory_map(str(path))).get_batch(0)

@@ -1,0 +1,115 @@
+"""What a stretch of text means when nothing around it is known: letter case and rival senses."""
+
+import re
+from typing import NamedTuple
+
+from kg.text.lexicon import Sense, Trust, best_of_each
+from kg.text.normalise import STOP_WORDS, WORD, fold, looks_like_symbol, words
+from loaders.records import Kind, Role
+
+_SYMBOL_ROLES = (Role.SYMBOL, Role.PREVIOUS_SYMBOL, Role.ALIAS)
+
+
+class Reading(NamedTuple):
+    senses: tuple[Sense, ...]  # several where genes share a symbol
+    trust: int
+
+
+def read(surface: str, senses: list[Sense], least_trust: Trust) -> Reading | None:
+    """The best meanings of `surface` among the senses that have its key."""
+    rated = [(sense, _trust(surface, sense)) for sense in senses]
+    rated = [(sense, trust) for sense, trust in rated if trust >= least_trust]
+    if not rated:
+        return None
+    folded = fold(surface)
+    best = min(_precedence(sense, folded) for sense, _ in rated)
+    winners = best_of_each(sense for sense, _ in rated if _precedence(sense, folded) == best)
+    trust = max(trust for sense, trust in rated if sense.stands_for == winners[0].stands_for)
+    if len(winners) > 1 and winners[0].kind == Kind.GENE:
+        return Reading(tuple(winners), min(trust, Trust.WITH_EVIDENCE))
+    return Reading((winners[0],), trust)
+
+
+def is_symbol(sense: Sense) -> bool:
+    return sense.kind == Kind.GENE and (sense.role in _SYMBOL_ROLES or looks_like_symbol(sense.spelling))
+
+
+def _precedence(sense: Sense, folded: str) -> tuple[int, bool, bool]:
+    if sense.is_descriptor:
+        tier = 3 if sense.kind == Kind.PROTEIN and sense.role == Role.NEAR_SYNONYM and not sense.gene else 1
+    elif sense.kind == Kind.GENE:
+        tier = 0 if sense.role == Role.SYMBOL and fold(sense.spelling) == folded else 2
+    else:
+        tier = 4
+    return tier, fold(sense.spelling) != folded, sense.role != Role.NAME
+
+
+def _trust(surface: str, sense: Sense) -> int:
+    if _joins_unrelated_words(surface, sense.spelling):
+        return Trust.NEVER
+    if is_symbol(sense):
+        return _symbol_trust(surface, sense)
+    stem = surface.removesuffix("s")
+    written_in_capitals = stem.isupper() and stem.isalpha()
+    if sense.kind == Kind.GENE and sense.role != Role.NAME and fold(surface) != fold(sense.spelling):
+        return Trust.NEVER  # a plural names a family
+    if sense.spelling.isalpha() and looks_like_symbol(sense.spelling):
+        # AIDS is not "aids".
+        fits = (
+            surface == sense.spelling or stem == sense.spelling or (not sense.is_english_word and len(stem) > 4)
+        )
+        return sense.trust if fits else Trust.NEVER
+    if written_in_capitals and (sense.is_english_word or len(stem) < 4) and stem != sense.spelling[:-1]:
+        # HAND is not "hand".
+        return min(sense.trust, Trust.IF_DEFINED)
+    return sense.trust
+
+
+def _symbol_trust(surface: str, sense: Sense) -> int:
+    written, listed = (re.sub(r"[\W_]", "", text) for text in (surface, sense.spelling))
+    if fold(written) != fold(listed):
+        return Trust.NEVER  # a plural, as in "MMPs", names a family
+    if re.search(r"\.|\((?!\w\w|\d)", surface) and surface != sense.spelling:
+        return Trust.NEVER  # "min(-1)"
+    if " " in surface and " " not in sense.spelling:
+        # "IL 6" can be a gene; "at 1" and "NO 2" are not.
+        return (
+            min(sense.trust, Trust.WITH_EVIDENCE)
+            if len(written) > 3 and written[:2].isupper()
+            else Trust.NEVER
+        )
+    has_digit = not written.isalpha()
+    if has_digit and "-" in surface and "-" not in sense.spelling:
+        # PHF-1 is an antibody. Hyphens that are usual for a gene are listed among its spellings.
+        return min(sense.trust, Trust.WITH_EVIDENCE)
+    if written == listed or written[:2].isupper():
+        is_word = written.islower() and not has_digit and sense.is_english_word
+        return (
+            sense.trust if not is_word or sense.trust == Trust.ALWAYS else min(sense.trust, Trust.IF_DEFINED)
+        )
+    # Other species' genes and proteins are written Trem2, Bdnf or ApoE.
+    if sense.is_english_word and not looks_like_symbol(surface):
+        return (
+            sense.trust
+            if listed.islower() and sense.trust == Trust.ALWAYS
+            else min(sense.trust, Trust.IF_DEFINED)
+        )
+    if len(written) < 4 or (written.islower() and not has_digit):
+        return min(sense.trust, Trust.WITH_EVIDENCE if len(written) > 2 else Trust.IF_DEFINED)
+    return sense.trust
+
+
+def _joins_unrelated_words(surface: str, spelling: str) -> bool:
+    """Keys ignore spaces, so that "beta amyloid" finds "beta-amyloid". But "a trial" is not "atrial"."""
+    if re.findall(r"\d+", surface) != re.findall(r"\d+", spelling):
+        return True  # CA1-4 is not CA14
+    if surface.isalpha() and surface.islower() and re.search(r"^\w[ -]|[ -]\w$", spelling):
+        return True  # "vitamine" is not "vitamin E"
+    if " " not in surface:
+        return False
+    if surface.split()[0] in STOP_WORDS and spelling.split()[0] not in STOP_WORDS:
+        return True
+    extra = set(words(surface)) - set(words(spelling))
+    return bool(extra & STOP_WORDS) or (
+        len(extra) > 1 and len(WORD.findall(spelling)) == 1 and len(spelling) < 8 and spelling.isalpha()
+    )
