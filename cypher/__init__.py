@@ -1,0 +1,1 @@
+"""Every query that kg runs, one a file."""

@@ -1,0 +1,7 @@
+// A run's hypotheses as a table, best first.
+// :param {run: 'the id that kg rank printed', top: 30}
+MATCH (a:Concept)-[h:HYPOTHESIS {run: $run}]->(c:Concept)
+RETURN h.rank AS rank, a.name AS a_name, c.id AS c, c.name AS c_name, h.status AS status, h.score AS score,
+       h.via AS via
+ORDER BY rank
+LIMIT coalesce($top, 30)

@@ -1,0 +1,2 @@
+// Wait until the indexes are filled.
+CALL db.awaitIndexes(86400)

@@ -1,0 +1,97 @@
+"""A workspace's database: the managed server or the user's own, and the files derived from it."""
+
+import shlex
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlencode, urlsplit
+
+from filelock import FileLock, Timeout
+
+from kg.cache import cached_folder, digest
+from kg.progress import Reporter
+from kg.server.managed import ManagedServer
+from kg.server.settings import USUAL_HTTP_PORT
+from kg.store.address import Address
+from kg.store.graph import Graph
+
+# Raise this when a change alters what is tagged: the next load then tags the stored articles again.
+TAGGER_VERSION = 1
+
+
+class Database:
+    def __init__(
+        self, home: Path, address: Address | None, reporter: Reporter, home_option: list[str]
+    ) -> None:
+        self.home = home
+        self.reporter = reporter
+        self.scratch_folder = home / "scratch"
+        self._home_option = home_option
+        self._place = address or ManagedServer(home / "neo4j", reporter, self.command("db", "stop"))
+        self._graph: Graph | None = None
+
+    @property
+    def server(self) -> ManagedServer | None:
+        return self._place if isinstance(self._place, ManagedServer) else None
+
+    @property
+    def exists(self) -> bool:
+        return self.server is None or self.server.has_database
+
+    @property
+    def graph(self) -> Graph:
+        """The connection. The managed server is started if need be."""
+        if self._graph is None:
+            self._graph = Graph(self._place if isinstance(self._place, Address) else self._place.start())
+        return self._graph
+
+    @property
+    def browser_url(self) -> str:
+        """Neo4j Browser, with the address filled in. The user's own server is taken to use the usual port."""
+        address = self.graph.address
+        bolt = urlsplit(address.uri)
+        port = self.server.ports().http if self.server else USUAL_HTTP_PORT
+        query = urlencode({"dbms": f"{bolt.scheme}://{address.username}@{bolt.netloc}"}, safe=":/@")
+        return f"http://{bolt.hostname}:{port}/browser/?{query}"
+
+    def reconnect(self) -> Graph:
+        self.close()
+        return self.graph
+
+    def close(self) -> None:
+        if self._graph:
+            self._graph.close()
+            self._graph = None
+
+    def command(self, *words: str) -> str:
+        """A kg command on this workspace, for the user to paste."""
+        return shlex.join(["kg", *self._home_option, *words])
+
+    @contextmanager
+    def loading(self) -> Iterator[None]:
+        self.home.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self.home / "load.lock")
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            self.reporter.say("Waiting for another `kg load` in this workspace to end.")
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+
+    @staticmethod
+    def tagging(vocabulary_digest: str) -> str:
+        """Names all that an article's mentions depend on, beside the article."""
+        return digest(vocabulary_digest, TAGGER_VERSION)
+
+    def lexicon_folder(self, vocabulary_digest: str, build: Callable[[Path], None] | None = None) -> Path:
+        key = self.tagging(vocabulary_digest)
+        return cached_folder(self.home / "cache" / "lexicon", key, build or self._lexicon_from_graph, keep=2)
+
+    def _lexicon_from_graph(self, folder: Path) -> None:
+        from kg.ingest.vocabulary import Vocabulary
+
+        with self.reporter.step("Preparing the vocabulary"):
+            Vocabulary(self.graph).build_lexicon(folder)

@@ -1,0 +1,1 @@
+"""Loading: from source files to tagged articles in the graph."""

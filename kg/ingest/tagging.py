@@ -1,0 +1,75 @@
+"""Turning a batch of articles into the rows that a writer stores. A plain function, for any worker."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from kg.ingest.copies import merged, packed
+from kg.store.tables import ARTICLES, DEFINITIONS, DELETIONS, MENTIONS, ArticleBatch, stable_key, table
+from kg.text.lexicon import Lexicon
+from kg.text.tagger import Mention, Tagger
+from loaders.records import ArticleRecord, Kind
+
+# Links grow with the square of an article's concepts, so only its most prominent ones are linked.
+LINKED_CONCEPTS = 30
+
+
+def tag_articles(lexicon_folder: Path, settled: list[list[ArticleRecord]]) -> ArticleBatch:
+    tagger = _tagger(lexicon_folder)
+    articles, deletions, mentions, definitions = [], [], [], []
+    for copies in settled:
+        article = merged(copies)
+        if article.deleted:
+            deletions.append((article.id, packed(copies)))
+            continue
+        key = stable_key(article.id)
+        articles.append((*article[:-2], key, packed(copies), lexicon_folder.name))
+        tagged = tagger.tag(article.title, article.abstract, article.headings)
+        linked = _linked(tagged.mentions, len(article.title))
+        for mention in tagged.mentions:
+            concept, kind, _, name = mention.target
+            facts = (
+                _in_title(mention, len(article.title)),
+                len(mention.spans) // 2,
+                mention.indexed,
+                mention.major,
+                mention.spans,
+                concept in linked,
+                name,
+            )
+            mentions.append((key, concept, kind, article.year, article.retracted, *facts))
+        definitions += [
+            (key, concept, short, short.lower(), long) for short, long, concept in tagged.abbreviations
+        ]
+    return ArticleBatch(
+        table(articles, ARTICLES),
+        table(deletions, DELETIONS),
+        table(mentions, MENTIONS),
+        table(definitions, DEFINITIONS),
+    )
+
+
+@lru_cache(maxsize=1)
+def _tagger(lexicon_folder: Path) -> Tagger:
+    return Tagger(Lexicon(lexicon_folder))
+
+
+def _in_title(mention: Mention, title_length: int) -> bool:
+    return bool(mention.spans) and mention.spans[0] < title_length
+
+
+def _linked(mentions: list[Mention], title_length: int) -> set[str]:
+    def prominence(mention: Mention) -> tuple[object, ...]:
+        kind = mention.target.kind
+        is_subject = mention.major or _in_title(mention, title_length)
+        return (
+            is_subject,
+            kind == Kind.GENE,
+            kind != Kind.OTHER,
+            len(mention.spans),
+            stable_key(mention.target.id),
+        )
+
+    candidates = [mention for mention in mentions if not mention.target.gene]
+    if len(candidates) > LINKED_CONCEPTS:
+        candidates = sorted(candidates, key=prominence, reverse=True)[:LINKED_CONCEPTS]
+    return {mention.target.id for mention in candidates}

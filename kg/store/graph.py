@@ -1,0 +1,104 @@
+"""A connection to Neo4j that runs the named queries, and turns the driver's errors into advice."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import neo4j
+from neo4j import exceptions
+
+from kg.errors import KgError
+from kg.store.address import Address
+from kg.store.queries import library
+
+OLDEST_SERVER = (5, 26)
+
+
+class Transaction:
+    def __init__(self, transaction: neo4j.Transaction) -> None:
+        self._transaction = transaction
+
+    def run(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
+        return list(self._transaction.run(library()[name], parameters))
+
+
+class Graph:
+    def __init__(self, address: Address) -> None:
+        self.address = address
+        with self._explained():
+            credentials = (address.username, address.password) if address.password else None
+            self._driver = neo4j.GraphDatabase.driver(
+                address.uri,
+                auth=credentials,
+                telemetry_disabled=True,
+                notifications_min_severity="OFF",
+                connection_timeout=10,
+            )
+            try:
+                self._require_version(self._driver.get_server_info().agent)
+            except BaseException:
+                self._driver.close()
+                raise
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def read(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
+        return list(self.stream(name, **parameters))
+
+    def stream(self, name: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
+        with self._session(write=False) as session:
+            yield from session.run(library()[name], parameters)
+
+    def write(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
+        with self.transaction() as transaction:
+            return transaction.run(name, **parameters)
+
+    @contextmanager
+    def transaction(self) -> Iterator[Transaction]:
+        """All of its writes happen, or none."""
+        with self._session(write=True) as session, session.begin_transaction() as transaction:
+            yield Transaction(transaction)
+
+    def run_text(
+        self, query: str, parameters: dict[str, Any], *, write: bool
+    ) -> tuple[list[str], list[neo4j.Record]]:
+        with self._session(write=write) as session:
+            result = session.run(query, parameters)
+            return list(result.keys()), list(result)
+
+    @contextmanager
+    def _session(self, *, write: bool) -> Iterator[neo4j.Session]:
+        mode = neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS
+        with (
+            self._explained(),
+            self._driver.session(
+                database=self.address.database, default_access_mode=mode, fetch_size=10_000
+            ) as session,
+        ):
+            yield session
+
+    def _require_version(self, agent: str) -> None:
+        if tuple(map(int, re.findall(r"\d+", agent.partition("/")[2])[:2])) < OLDEST_SERVER:
+            raise KgError(f"The server at {self.address.uri} is {agent}. kg needs Neo4j 5.26 or later.")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        uri = self.address.uri
+        try:
+            yield
+        except exceptions.AuthError as error:
+            raise KgError(
+                f"Neo4j at {uri} refused the sign-in. Check NEO4J_USERNAME and NEO4J_PASSWORD."
+            ) from error
+        except exceptions.ConfigurationError as error:
+            raise KgError(f"NEO4J_URI={uri} is not usable. Write it as bolt://HOST:7687.") from error
+        except exceptions.DriverError as error:
+            raise KgError(
+                f"Neo4j at {uri} does not answer. Check that it runs, then run the command again."
+            ) from error
+        except exceptions.Neo4jError as error:
+            if error.code == "Neo.ClientError.Statement.AccessMode":
+                raise KgError("This query would change the graph. Add --write to allow that.") from error
+            raise KgError(f"Neo4j says: {error.message}") from error
