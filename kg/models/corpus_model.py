@@ -1,0 +1,150 @@
+"""All that is learned from the visible articles, and how it is kept on disk."""
+
+import json
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from kg.models import embedding, topics
+from kg.models.embedding import Floats
+from kg.models.hierarchy import Hierarchy, build_hierarchy
+from kg.models.tokens import CONCEPT_MARKS, TaggedText, learn_phrases, plain_tokens, with_phrases
+
+# Raise this when a change alters a model: cached ones are then fitted again.
+MODEL_VERSION = 1
+
+
+class Descriptor(NamedTuple):
+    id: str
+    tree_numbers: Sequence[str]
+    articles: int
+
+
+@dataclass
+class CorpusModel:
+    articles: int  # visible in the graph, of which the model saw a sample
+    phrases: dict[str, set[str]]
+    tokens: list[str]
+    token_concepts: dict[str, str]  # token -> id, for the concepts that have a vector
+    descriptors: list[str]
+    vectors: Floats
+    rarity: Floats  # each token's inverse document frequency
+    fold_in: Floats
+    topics: Floats
+    descriptor_rarity: NDArray[np.float64]
+    hierarchy: Hierarchy
+    scales: dict[str, float] = field(default_factory=dict)  # of the terms of poly_multiple
+
+    @cached_property
+    def token_rows(self) -> dict[str, int]:
+        return {token: row for row, token in enumerate(self.tokens)}
+
+    @cached_property
+    def descriptor_rows(self) -> dict[str, int]:
+        return {descriptor: row for row, descriptor in enumerate(self.descriptors)}
+
+    @cached_property
+    def unit_vectors(self) -> Floats:
+        return self.vectors / np.maximum(np.linalg.norm(self.vectors, axis=1, keepdims=True), 1e-12)
+
+    def count_tokens(self, articles: Iterable[TaggedText]) -> sparse.csr_array:
+        return _count(
+            (with_phrases(plain_tokens(article), self.phrases) for article in articles), self.token_rows
+        )
+
+    def folded_vector(self, counts: sparse.csr_array) -> Floats:
+        """A vector for the concept that these articles have in common."""
+        vector: Floats = (
+            embedding.context_vectors(counts, self.vectors, self.rarity).mean(axis=0) @ self.fold_in
+        )
+        return vector
+
+    def nearest_concepts(self, vector: Floats, limit: int) -> list[str]:
+        rows, ids = self._concept_rows
+        return [
+            ids[index] for index in np.argsort(-(self.unit_vectors[rows] @ vector), kind="stable")[:limit]
+        ]
+
+    @cached_property
+    def _concept_rows(self) -> tuple[list[int], list[str]]:
+        return [self.token_rows[token] for token in self.token_concepts], list(self.token_concepts.values())
+
+    def save(self, folder: Path) -> None:
+        arrays = {name: getattr(self, name) for name in _ARRAYS} | self.hierarchy._asdict()
+        np.savez(folder / "arrays.npz", **arrays)
+        (folder / "facts.json").write_text(
+            json.dumps({name: getattr(self, name) for name in _FACTS}, default=sorted)
+        )
+
+    @classmethod
+    def load(cls, folder: Path) -> "CorpusModel":
+        facts: dict[str, Any] = json.loads((folder / "facts.json").read_text())
+        facts["phrases"] = {word: set(followers) for word, followers in facts["phrases"].items()}
+        with np.load(folder / "arrays.npz") as arrays:
+            facts |= {name: arrays[name] for name in _ARRAYS}
+            return cls(**facts, hierarchy=Hierarchy(*(arrays[name] for name in Hierarchy._fields)))
+
+
+_FACTS = ("articles", "phrases", "tokens", "token_concepts", "descriptors", "scales")
+_ARRAYS = ("vectors", "rarity", "fold_in", "topics", "descriptor_rarity")
+
+
+def train(
+    sample: Sequence[TaggedText],
+    concept_ids: dict[str, str],
+    descriptors: Sequence[Descriptor],
+    articles: int,
+) -> CorpusModel:
+    """`concept_ids` gives the id behind each concept token of the sample."""
+    plain = [plain_tokens(article) for article in sample]
+    phrases = learn_phrases(plain)
+    texts = [with_phrases(tokens, phrases) for tokens in plain]
+    tokens = embedding.frequent_tokens(texts)
+    with ThreadPoolExecutor(1) as other_core:
+        training = other_core.submit(embedding.train_vectors, texts, tokens)
+        counts = _count(texts, {token: row for row, token in enumerate(tokens)})
+        corpus_topics = topics.fit_corpus(counts)
+        hierarchy = build_hierarchy([descriptor.tree_numbers for descriptor in descriptors])
+        vectors = training.result()
+    rarity = np.log1p(len(sample) / np.bincount(counts.indices, minlength=len(tokens))).astype(np.float32)
+    return CorpusModel(
+        articles=articles,
+        phrases=phrases,
+        tokens=tokens,
+        token_concepts={token: concept_ids[token] for token in tokens if token.startswith(CONCEPT_MARKS)},
+        descriptors=[descriptor.id for descriptor in descriptors],
+        vectors=vectors,
+        rarity=rarity,
+        fold_in=embedding.fit_fold_in(counts, vectors, rarity),
+        topics=corpus_topics,
+        descriptor_rarity=np.log(
+            articles / np.maximum([descriptor.articles for descriptor in descriptors], 1.0)
+        ),
+        hierarchy=hierarchy,
+    )
+
+
+def _count(articles: Iterable[list[str]], rows: dict[str, int]) -> sparse.csr_array:
+    return count_matrix(
+        ([rows[token] for token in tokens if token in rows] for tokens in articles), len(rows)
+    )
+
+
+def count_matrix(rows: Iterable[list[int]], columns: int) -> sparse.csr_array:
+    """How often each row lists each column."""
+    indices: list[int] = []
+    starts = [0]
+    for row in rows:
+        indices += row
+        starts.append(len(indices))
+    parts = (np.ones(len(indices), np.float32), np.array(indices, np.int32), np.array(starts, np.int32))
+    counts = sparse.csr_array(parts, shape=(len(starts) - 1, columns))
+    counts.sum_duplicates()
+    return counts

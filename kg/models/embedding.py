@@ -1,0 +1,66 @@
+"""FastText vectors, and vectors for the concepts that are too rare to have one."""
+
+from collections import Counter
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+DIMENSIONS = 100
+MAX_TOKENS = 50_000
+TOKEN_PASSES = 8_000_000  # a small corpus gets more epochs, within these bounds
+EPOCHS = (4, 20)
+
+Floats = NDArray[np.float32]
+
+
+def frequent_tokens(articles: list[list[str]]) -> list[str]:
+    counts = Counter(token for tokens in articles for token in tokens)
+    least = 5 if counts.total() > 200_000 else 2 if counts.total() > 2_000 else 1
+    frequent = [token for token, count in counts.items() if count >= least]
+    return sorted(frequent, key=lambda token: (-counts[token], token))[:MAX_TOKENS]
+
+
+def train_vectors(articles: list[list[str]], tokens: list[str]) -> Floats:
+    from gensim.models import FastText
+
+    known = set(tokens)
+    sentences = [[token for token in article if token in known] for article in articles]
+    model = FastText(
+        sentences,
+        vector_size=DIMENSIONS,
+        sg=1,
+        window=5,
+        negative=5,
+        sample=2e-4 if len(tokens) > 2_000 else 1e-2,
+        alpha=0.05,
+        min_count=1,
+        min_n=5,
+        max_n=5,
+        bucket=100_000,
+        epochs=int(np.clip(TOKEN_PASSES // sum(map(len, sentences)), *EPOCHS)),
+        seed=1,
+        workers=1,  # gensim repeats on one thread only
+    )
+    vectors: Floats = model.wv[tokens]
+    # All vectors of a small corpus lean one way, which would make every cosine high.
+    return vectors - vectors.mean(axis=0) if len(tokens) > 1 else vectors
+
+
+def context_vectors(counts: sparse.csr_array, vectors: Floats, rarity: Floats) -> Floats:
+    """For each article, the mean of its tokens' vectors, the rare ones weighing most."""
+    weights = sparse.csr_array((rarity[counts.indices], counts.indices, counts.indptr), counts.shape)
+    contexts: Floats = (weights @ vectors) / np.maximum(weights.sum(axis=1), 1e-6)[:, None]
+    return contexts
+
+
+def fit_fold_in(counts: sparse.csr_array, vectors: Floats, rarity: Floats) -> Floats:
+    """The linear map from a token's mean context to its vector (Khodak et al. 2018)."""
+    present = counts.sign().T
+    contexts = (present @ context_vectors(counts, vectors, rarity)) / np.maximum(present.sum(axis=1), 1)[
+        :, None
+    ]
+    gram = contexts.T.astype(np.float64) @ contexts
+    # A strong ridge: the map is used on the noisy mean of one or two articles.
+    ridge = (0.5 * np.trace(gram) / len(gram) + 1e-9) * np.eye(len(gram))
+    return np.linalg.solve(gram + ridge, contexts.T @ vectors).astype(np.float32)

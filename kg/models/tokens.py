@@ -1,0 +1,94 @@
+"""Articles as tokens: words, phrases, and one token for each concept."""
+
+import re
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from kg.text.normalise import STOP_WORDS, words
+
+CONCEPT_MARKS = ("@", "$")
+BREAK = ""  # stands where a phrase cannot continue
+
+_WORD_OR_BREAK = re.compile(r"[^\W\d_][^\W_]+|[.,;:()\n]|\d[^\W_]*")
+_EMPTY_WORDS = STOP_WORDS | frozenset(
+    """above according across again against almost along already although among another any around because before
+    being below conclusion conclusions could did does due during each either et few further had having here
+    however itself least less many might most much must neither now objective often once one only other others
+    out over per purpose rather respectively same several should since some still them there thereby therefore
+    though three through thus too toward towards two under until upon versus very via vs well what where whereas
+    whether while whose will would yet""".split()  # noqa: SIM905
+)
+
+
+class TaggedText(NamedTuple):
+    key: int
+    text: str
+    concepts: list[tuple[str, Sequence[int]]]  # each concept's token, and its spans
+
+
+def concept_token(concept_id: str, name: str) -> str:
+    """Readable, so that FastText's character n-grams can relate CCR5 to CCR3."""
+    if concept_id.startswith("TERM:"):
+        return "@" + concept_id.removeprefix("TERM:")
+    return ("$" if concept_id.startswith("HGNC:") else "@") + "_".join(words(name))
+
+
+def plain_tokens(article: TaggedText) -> list[str]:
+    spans = sorted(
+        (start, -end, token)
+        for token, offsets in article.concepts
+        for start, end in zip(offsets[::2], offsets[1::2], strict=True)
+    )
+    tokens: list[str] = []
+    reached = 0
+    for start, negated_end, token in spans:
+        if start >= reached:
+            tokens += _word_tokens(article.text[reached:start])
+            tokens.append(token)
+            reached = -negated_end
+    tokens += _word_tokens(article.text[reached:])
+    # Indexing terms have no place in the text. A fixed order would make neighbours of the same ones each time.
+    unplaced = {token for token, _ in article.concepts}.difference(tokens)
+    return tokens + sorted(unplaced, key=lambda token: (zlib.crc32(f"{token}{article.key}".encode()), token))
+
+
+def learn_phrases(articles: Iterable[list[str]]) -> dict[str, set[str]]:
+    """For each word, the words that make a phrase after it."""
+    from gensim.models.phrases import Phrases
+
+    def runs_of_words() -> Iterable[list[str]]:
+        for tokens in articles:
+            run: list[str] = []
+            for token in (*tokens, BREAK):
+                if token and not token.startswith(CONCEPT_MARKS):
+                    run.append(token)
+                elif run:
+                    yield run
+                    run = []
+
+    model = Phrases(runs_of_words(), min_count=10, threshold=0.4, scoring="npmi", delimiter=" ")
+    phrases: dict[str, set[str]] = {}
+    for phrase in model.export_phrases():
+        first, second = phrase.split(" ")
+        phrases.setdefault(first, set()).add(second)
+    return phrases
+
+
+def with_phrases(tokens: list[str], phrases: Mapping[str, set[str]]) -> list[str]:
+    joined: list[str] = []
+    followers: set[str] | None = None
+    for token in tokens:
+        if followers and token in followers:
+            joined[-1] += "_" + token
+            followers = None
+        else:
+            followers = phrases.get(token)
+            if token:
+                joined.append(token)
+    return joined
+
+
+def _word_tokens(text: str) -> list[str]:
+    found = _WORD_OR_BREAK.findall(text.lower())
+    return [word if word[0].isalpha() and word not in _EMPTY_WORDS else BREAK for word in found]

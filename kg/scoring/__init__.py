@@ -1,0 +1,1 @@
+"""Measures of a pair: plain functions of arrays, with no database."""

@@ -1,0 +1,84 @@
+"""Scoring a batch of pairs: a plain function of arrays and the corpus model."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from kg.models.corpus_model import CorpusModel
+from kg.models.embedding import Floats
+from kg.models.topics import fit_region
+from kg.scoring.events import Event, compare_events
+from kg.scoring.measures import MEASURES
+from kg.scoring.network import build_network
+from kg.scoring.pair import Links, Pair, cosines
+
+Keys = NDArray[np.int64]
+
+
+class Articles(NamedTuple):
+    """Encoded articles. Row i of each part belongs to `keys[i]`, and the keys are sorted."""
+
+    keys: Keys
+    tokens: sparse.csr_array
+    mixtures: Floats
+    descriptors: sparse.csr_array
+
+    def rows(self, keys: Keys) -> Keys:
+        return self.keys.searchsorted(keys)
+
+
+class Step(NamedTuple):
+    """One step of a path."""
+
+    articles: int
+    sample: Keys
+
+
+class PairPlan(NamedTuple):
+    """All that the graph has to say of a pair."""
+
+    ends: Floats
+    c_articles: int
+    links: Links
+    paths: list[tuple[Step, Step]]
+    region: Keys
+
+    def keys(self) -> list[Keys]:
+        return [self.region, *(step.sample for path in self.paths for step in path)]
+
+
+def score_pairs(model: CorpusModel, articles: Articles, plans: Sequence[PairPlan]) -> list[dict[str, float]]:
+    events: dict[bytes, Event] = {}  # pairs with one A share their first steps
+
+    def event(step: Step) -> Event:
+        key = step.sample.tobytes()
+        if key not in events:
+            terms = articles.descriptors[articles.rows(step.sample)].indices.astype(np.int64)
+            events[key] = Event(0, *np.unique(terms, return_counts=True))
+        return events[key]._replace(articles=step.articles)
+
+    scores = []
+    for plan in plans:
+        rows = articles.rows(plan.region)
+        topics = fit_region(articles.tokens[rows], articles.mixtures[rows], model.topics)
+        centroids = topics.probabilities.T @ model.vectors[topics.tokens]
+        directions = plan.ends / np.maximum(np.linalg.norm(plan.ends, axis=1, keepdims=True), 1e-12)
+        nodes = np.vstack([plan.ends, centroids])
+        pair = Pair(
+            c_articles=plan.c_articles,
+            links=plan.links,
+            ends=plan.ends,
+            centroids=centroids,
+            topic_similarity=directions @ model.unit_vectors[topics.tokens].T @ topics.probabilities,
+            network=build_network(cosines(nodes, nodes)),
+            paths=[
+                compare_events(event(first), event(second), model.hierarchy, model.descriptor_rarity)
+                for first, second in plan.paths
+            ],
+            scales=model.scales,
+        )
+        scores.append({name: float(measure.compute(pair)) for name, measure in MEASURES.items()})
+    return scores

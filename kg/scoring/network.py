@@ -1,0 +1,141 @@
+"""The nearest-neighbour network of A, C and a region's topics (Sybrandt et al. 2018)."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+A, C = 0, 1  # their node numbers; the topics follow
+FEWEST_NEIGHBOURS = 3
+SHORTEST_EDGE = 1e-9  # a weight of 0 means no edge
+
+Matrix = NDArray[np.float64]
+Nodes = NDArray[np.int64]
+
+
+class TopicNetwork(NamedTuple):
+    weights: Matrix  # 1 - cosine, or 0 where there is no edge
+    walk: list[int]  # the shortest path from A to C
+    betweenness: Matrix
+    eigenvector: Matrix
+    communities: Nodes
+
+
+def build_network(cosines: Matrix) -> TopicNetwork:
+    distances = np.maximum(1 - (cosines + cosines.T) / 2, SHORTEST_EDGE)
+    np.fill_diagonal(distances, np.inf)
+    nearest = np.argsort(distances, axis=1, kind="stable")[:, :-1]
+    weights = _join_nearest(distances, nearest)
+    rows, neighbours = (np.ascontiguousarray(part) for part in np.nonzero(weights))
+    starts = np.searchsorted(rows, np.arange(len(weights) + 1))
+
+    betweenness, previous = _shortest_paths(weights, starts, neighbours)
+    walk = [C]
+    while walk[-1] != A:
+        walk.append(int(previous[walk[-1]]))
+
+    # Eigenvector centrality is defined on a connected graph: the part that holds A and C.
+    reached = np.flatnonzero(previous >= 0)
+    eigenvector = np.zeros(len(weights))
+    eigenvector[reached] = np.abs(np.linalg.eigh(weights[np.ix_(reached, reached)])[1][:, -1])
+    by_degree = np.argsort(-np.diff(starts), kind="stable")
+    return TopicNetwork(
+        weights, walk[::-1], betweenness, eigenvector, _propagate_labels(starts, neighbours, by_degree)
+    )
+
+
+@njit(cache=True, nogil=True)
+def _join_nearest(distances: Matrix, nearest: Nodes) -> Matrix:
+    size = len(distances)
+    weights = np.zeros((size, size))
+    component = np.arange(size)
+    for rank in range(size - 1):
+        for node in range(size):
+            other = nearest[node, rank]
+            weights[node, other] = weights[other, node] = distances[node, other]
+            joined, into = component[other], component[node]
+            if joined != into:
+                for member in range(size):
+                    if component[member] == joined:
+                        component[member] = into
+        if rank + 1 >= FEWEST_NEIGHBOURS and component[A] == component[C]:
+            break
+    return weights
+
+
+@njit(cache=True, nogil=True)
+def _shortest_paths(weights: Matrix, starts: Nodes, neighbours: Nodes) -> tuple[Matrix, Nodes]:
+    """Brandes's weighted betweenness over ordered pairs, and each node's predecessor on its path from A."""
+    size = len(weights)
+    betweenness = np.zeros(size)
+    previous = np.full(size, -1)
+    previous[A] = A
+    order = np.empty(size, np.int64)
+    for source in range(size):
+        distance = np.full(size, np.inf)
+        waiting = np.full(size, np.inf)
+        path_count = np.zeros(size)
+        distance[source] = waiting[source] = 0.0
+        path_count[source] = 1.0
+        settled = 0
+        while True:
+            node, least = -1, np.inf
+            for other in range(size):
+                if waiting[other] < least:
+                    node, least = other, waiting[other]
+            if node < 0:
+                break
+            waiting[node] = np.inf
+            order[settled] = node
+            settled += 1
+            for edge in range(starts[node], starts[node + 1]):
+                other = neighbours[edge]
+                through = distance[node] + weights[node, other]
+                if through < distance[other]:
+                    distance[other] = waiting[other] = through
+                    path_count[other] = path_count[node]
+                    if source == A:
+                        previous[other] = node
+                elif through == distance[other]:
+                    path_count[other] += path_count[node]
+        dependency = np.zeros(size)
+        for position in range(settled - 1, 0, -1):
+            node = order[position]
+            for edge in range(starts[node], starts[node + 1]):
+                other = neighbours[edge]
+                if distance[other] + weights[node, other] == distance[node]:
+                    dependency[other] += path_count[other] / path_count[node] * (1 + dependency[node])
+            betweenness[node] += dependency[node]
+    return betweenness, previous
+
+
+@njit(cache=True, nogil=True)
+def _propagate_labels(starts: Nodes, neighbours: Nodes, by_degree: Nodes) -> Nodes:
+    """Semi-synchronous label propagation (Cordasco and Gargano 2010), which needs no random numbers."""
+    size = len(by_degree)
+    colours = np.full(size, -1)
+    for node in by_degree:
+        taken = np.zeros(size + 1, np.bool_)
+        for edge in range(starts[node], starts[node + 1]):
+            taken[colours[neighbours[edge]]] = True
+        colours[node] = 0
+        while taken[colours[node]]:
+            colours[node] += 1
+
+    labels = np.arange(size)
+    changed = True
+    while changed:
+        changed = False
+        for colour in range(colours.max() + 1):
+            for node in range(size):
+                if colours[node] != colour:
+                    continue
+                votes = np.zeros(size, np.int64)
+                for edge in range(starts[node], starts[node + 1]):
+                    votes[labels[neighbours[edge]]] += 1
+                # A tie keeps the node's label if it can, and else takes the highest.
+                for label in range(size - 1, -1, -1):
+                    if votes[label] > votes[labels[node]]:
+                        labels[node], changed = label, True
+    return labels

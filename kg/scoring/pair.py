@@ -1,0 +1,39 @@
+"""What is known of one pair: all that a measure may read."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kg.models.embedding import Floats
+from kg.scoring.events import EventSimilarity
+from kg.scoring.network import TopicNetwork
+
+
+class Links(NamedTuple):
+    """The association of each linking term with A and with C."""
+
+    with_a: NDArray[np.float64]
+    with_c: NDArray[np.float64]
+    a_norm: float  # the sum of squares over all of A's terms, linking or not
+
+
+@dataclass(frozen=True)
+class Pair:
+    c_articles: int
+    links: Links
+    ends: Floats  # the vectors of A and C
+    centroids: Floats  # topics x dimensions
+    topic_similarity: Floats  # 2 x topics: the mean cosine of A, and of C, with a topic's tokens
+    network: TopicNetwork
+    paths: list[EventSimilarity]  # the strongest A-B-C paths
+    scales: dict[str, float]
+
+
+def cosines(rows: Floats, columns: Floats) -> NDArray[np.float64]:
+    """Every row's cosine with every row of `columns`. A zero vector has cosine 0."""
+    first, second = (part.astype(np.float64) for part in (rows, columns))
+    lengths = np.outer(np.linalg.norm(first, axis=1), np.linalg.norm(second, axis=1))
+    result: NDArray[np.float64] = np.clip(first @ second.T / np.maximum(lengths, 1e-300), -1, 1)
+    return result
