@@ -1,0 +1,54 @@
+"""`kg demo`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kg.cli.common import HomeOption, chosen_home, open_workspace
+from kg.cli.load import report_load
+from kg.cli.output import Output
+from kg.cli.rank import show_ranking
+
+
+def demo(
+    context: typer.Context,
+    keep: Annotated[bool, typer.Option("--keep", help="Leave the demo's Neo4j running.")] = False,
+    home: HomeOption = None,
+) -> None:
+    """Load made-up articles into a workspace of their own, and rank made-up genes.
+
+    Example: kg demo --keep
+    """
+    from kg.demo.corpus import DISEASE, HIDDEN_GENE, write_corpus
+    from kg.workspace import default_home
+
+    workspace = open_workspace(
+        context, Path(chosen_home(context, home) or default_home()) / "demo", managed=True
+    )
+    say, command, server = workspace.reporter.say, workspace.database.command, workspace.database.server
+    say("All articles, genes and diseases in this demo are MADE UP.")
+    try:
+        files = write_corpus(workspace.home / "made-up-sources")
+        report_load(workspace.load(files.sources), workspace.reporter)
+        show_ranking(
+            workspace, workspace.rank(DISEASE, targets=files.genes), Output(None, None), 10, one_a=True
+        )
+    finally:
+        if server and not keep:
+            workspace.database.close()
+            server.stop()
+    say(
+        f"\nThe corpus hides one link: {HIDDEN_GENE} shares a mechanism with {DISEASE}, and no article has both."
+    )
+    say(
+        f"The demo's Neo4j {'still runs' if keep else 'is stopped; these commands start it again'}. Try next:"
+    )
+    for words in (
+        ("find", DISEASE),
+        ("rank", "--a", DISEASE, "--kind", "chemical"),
+        ("db", "browser"),
+        ("db", "stop"),
+    ):
+        say(f"  {command(*words)}")
+    say("For your own question: kg load FILE..., then kg rank --a TERM --targets genes.txt")

@@ -1,0 +1,50 @@
+"""The `kg` command."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from kg.cli import db, demo, load, queries, rank
+from kg.cli.common import HomeOption
+from kg.errors import KgError
+from loaders.files import InputError
+
+app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+for command in (demo.demo, load.load, rank.rank, rank.measures, queries.find, queries.status, queries.cypher):
+    app.command()(command)
+app.add_typer(db.app, name="db")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"kg {version('kg')}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    home: HomeOption = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Literature-based discovery on Neo4j: which of these genes should I test against this disease?
+
+    Start with: kg demo
+    """
+
+
+def main() -> None:
+    try:
+        app(prog_name="kg")
+    except (KgError, InputError, OSError) as error:
+        from kg.cli.console import ConsoleReporter
+
+        advice = (
+            ". Check the path, its permissions and free disk space." if isinstance(error, OSError) else ""
+        )
+        ConsoleReporter().say(f"Error: {error}{advice}")
+        sys.exit(1)

@@ -1,0 +1,157 @@
+"""Tables for the screen, CSV and JSON."""
+
+import csv
+import io
+import json
+import math
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any, TextIO
+
+import typer
+
+from kg.errors import KgError
+
+SCREEN_ROWS = 30
+
+Rows = Sequence[Mapping[str, Any]]
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+
+
+FormatOption = Annotated[
+    Format | None,
+    typer.Option("--format", case_sensitive=False, help="Default: table, or by the ending of --out."),
+]
+OutOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Write to this file, not the screen.")]
+
+
+@dataclass
+class Output:
+    """Made before the work starts, so that a bad --out costs no time."""
+
+    chosen_format: Format | None
+    out: Path | None
+    inputs: Sequence[Path | None] = ()
+
+    def __post_init__(self) -> None:
+        if self.out is None:
+            return
+        if self.out.is_dir() or not self.out.parent.is_dir():
+            raise KgError(f"Cannot write {self.out}. Give a file in a folder that exists.")
+        if self.out.exists() and any(
+            path and path.exists() and self.out.samefile(path) for path in self.inputs
+        ):
+            raise KgError(f"--out {self.out} would overwrite the input. Give another file.")
+        if self.out.suffix.lower() in (".xlsx", ".xls", ".gz", ".html", ".parquet"):
+            raise KgError(
+                f"kg does not write {self.out.suffix} files. Give --out a .csv, .tsv or .json file."
+            )
+
+    @property
+    def format(self) -> Format:
+        if self.chosen_format or self.out is None:
+            return self.chosen_format or Format.TABLE
+        return Format.JSON if self.out.suffix.lower() == ".json" else Format.CSV
+
+    def write(self, columns: Sequence[str], rows: Rows) -> None:
+        if self.out is None:
+            self._write(sys.stdout, columns, rows)
+        elif self.out.exists() and not self.out.is_file():
+            with self.out.open("w", encoding="utf-8", newline="") as stream:
+                self._write(stream, columns, rows)
+        else:
+            # An earlier result stays whole until the new one is.
+            final = self.out.resolve()
+            draft = final.with_name(f".{final.name}.{os.getpid()}")
+            try:
+                with draft.open("w", encoding="utf-8", newline="") as stream:
+                    if final.exists():
+                        draft.chmod(final.stat().st_mode)
+                    self._write(stream, columns, rows)
+                draft.replace(final)
+            finally:
+                draft.unlink(missing_ok=True)
+
+    def _write(self, stream: TextIO, columns: Sequence[str], rows: Rows) -> None:
+        if self.format is Format.JSON:
+            lines = (
+                json.dumps({name: _plain(row[name]) for name in columns}, ensure_ascii=False) for row in rows
+            )
+            stream.write("[\n" + ",\n".join(lines) + "\n]\n")
+        elif self.format is Format.CSV:
+            separator = "\t" if self.out and self.out.suffix.lower() == ".tsv" else ","
+            writer = csv.writer(stream, delimiter=separator, lineterminator="\n")
+            writer.writerow(map(_spreadsheet_cell, columns))
+            writer.writerows([_spreadsheet_cell(row[name]) for name in columns] for row in rows)
+        else:
+            _print_table(stream, columns, rows)
+
+
+def _plain(value: Any) -> Any:
+    """A value from Neo4j as JSON can hold it. A node or relationship becomes its properties."""
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, Mapping):
+        return {name: _plain(item) for name, item in value.items()}
+    if hasattr(value, "relationships"):
+        return {"nodes": _plain(value.nodes), "relationships": _plain(value.relationships)}
+    return [_plain(item) for item in value] if type(value) in (list, tuple) else str(value)
+
+
+def _text(value: Any) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    value = _plain(value)
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return "; ".join(value)
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _spreadsheet_cell(value: Any) -> Any:
+    if value is None or type(value) in (int, float):
+        return value
+    text = _text(value)
+    # A spreadsheet would run these as formulas.
+    return "'" + text if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+
+
+def _print_table(stream: TextIO, columns: Sequence[str], rows: Rows) -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    from kg.cli.console import printable
+
+    table = Table(box=None, pad_edge=False)
+    for name in columns:
+        is_number = any(type(row[name]) in (int, float) for row in rows)
+        is_last = name == columns[-1]
+        cut = name == "via"
+        table.add_column(
+            Text(name),
+            justify="right" if is_number else "left",
+            no_wrap=is_number or cut or (not is_last and all(len(_text(row[name])) <= 16 for row in rows)),
+            overflow="ellipsis" if cut else "fold",
+            ratio=1 if cut else None,
+        )
+    table.expand = "via" in columns and stream.isatty()
+    for row in rows:
+        cells = (f"{row[name]:.4g}" if isinstance(row[name], float) else _text(row[name]) for name in columns)
+        table.add_row(*(Text(printable(cell)) for cell in cells))
+    if stream.isatty():
+        Console(file=stream).print(table)
+    else:
+        page = io.StringIO()
+        Console(file=page, width=10_000).print(table)
+        stream.writelines(line.rstrip() + "\n" for line in page.getvalue().splitlines())

@@ -1,0 +1,101 @@
+"""`kg status`, `kg find` and `kg cypher`"""
+
+import json
+from typing import Annotated, Any
+
+import typer
+
+from kg.cli.common import HomeOption, UntilOption, open_workspace
+from kg.cli.output import Format, FormatOption, OutOption, Output
+from kg.errors import KgError
+
+
+def status(
+    context: typer.Context, format: FormatOption = None, out: OutOption = None, home: HomeOption = None
+) -> None:
+    """Show what the graph holds.
+
+    Example: kg status --format json
+    """
+    output = Output(format, out)
+    workspace = open_workspace(context, home)
+    facts = workspace.status()
+    if output.format is Format.TABLE:
+        rows = [
+            {
+                "item": name,
+                "value": f"{value:,}" if type(value) is int and not name.endswith("_year") else str(value),
+            }
+            for name, value in facts.items()
+            if value is not None
+        ]
+        output.write(["item", "value"], rows)
+    else:
+        output.write(list(facts), [facts])
+    try:
+        workspace.state().require_loaded(workspace.database.command)
+    except KgError as advice:
+        workspace.reporter.say(str(advice))
+
+
+def find(
+    context: typer.Context,
+    text: Annotated[list[str], typer.Argument(metavar="TEXT", help="A name, synonym, abbreviation or id.")],
+    top: Annotated[int, typer.Option(min=1, metavar="N", help="The most rows to show.")] = 10,
+    until: UntilOption = None,
+    format: FormatOption = None,
+    out: OutOption = None,
+    home: HomeOption = None,
+) -> None:
+    """Show what a term can mean, and near matches.
+
+    Example: kg find HAND
+    """
+    output = Output(format, out)
+    hits = open_workspace(context, home).find(" ".join(text), until=until, limit=top)
+    if not hits:
+        raise KgError(
+            f"Nothing is like {' '.join(text)!r}. Try fewer words, or load a vocabulary that has it."
+        )
+    output.write(hits[0]._fields, [hit._asdict() for hit in hits])
+
+
+def cypher(
+    context: typer.Context,
+    query: Annotated[
+        str | None, typer.Argument(help="Cypher, or a query's name. Without it, list the names.")
+    ] = None,
+    param: Annotated[
+        list[str] | None, typer.Option(metavar="K=V", help="A parameter; V is JSON or text.")
+    ] = None,
+    write: Annotated[bool, typer.Option("--write", help="Let the query change the graph.")] = False,
+    format: FormatOption = None,
+    out: OutOption = None,
+    home: HomeOption = None,
+) -> None:
+    """Run a Cypher query, read-only unless --write is given.
+
+    Example: kg cypher 'MATCH (g:Gene {name: $s}) RETURN g.articles' --param s=APOE
+    """
+    from kg.store.queries import library, purpose
+
+    output = Output(format, out)
+    if query is None:
+        rows = [
+            {"name": name, "purpose": purpose(text)} for name, text in library().items() if "/" not in name
+        ]
+        output.write(["name", "purpose"], rows)
+    else:
+        output.write(
+            *open_workspace(context, home).cypher(query, dict(map(_parameter, param or [])), write=write)
+        )
+
+
+def _parameter(assignment: str) -> tuple[str, Any]:
+    name, equals, text = assignment.partition("=")
+    if not equals:
+        raise KgError(f"--param {assignment} has no value. Write it as NAME=VALUE.")
+    try:
+        return name, json.loads(text)
+    except ValueError:
+        return name, text

@@ -1,0 +1,113 @@
+"""`kg rank` and `kg measures`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kg.cli.common import HomeOption, UntilOption, open_workspace
+from kg.cli.output import SCREEN_ROWS, Format, FormatOption, OutOption, Output
+from kg.progress import counted
+
+if TYPE_CHECKING:
+    from kg.discovery.ranking import Ranking
+    from kg.workspace import Workspace
+
+
+def rank(
+    context: typer.Context,
+    a: Annotated[
+        str | None, typer.Option("--a", metavar="TERM", help="A name, synonym, abbreviation or id.")
+    ] = None,
+    targets: Annotated[Path | None, typer.Option(metavar="FILE", help="Terms to rank, one a line.")] = None,
+    kind: Annotated[str | None, typer.Option(help="Rank every gene, disease, chemical and so on.")] = None,
+    pairs: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A table with the columns a and c.")
+    ] = None,
+    by: Annotated[str, typer.Option(metavar="MEASURE", help="Sort by this. See `kg measures`.")] = "score",
+    new: Annotated[bool, typer.Option("--new", help="Only targets that share no article with A.")] = False,
+    top: Annotated[int | None, typer.Option(min=1, metavar="N", help="Output only the first N rows.")] = None,
+    until: UntilOption = None,
+    format: FormatOption = None,
+    out: OutOption = None,
+    home: HomeOption = None,
+) -> None:
+    """Rank targets against a term, and save the ranking in the graph.
+
+    Example: kg rank --a HAND --targets genes.txt --out ranking.csv
+    """
+    output = Output(format, out, (targets, pairs))
+    workspace = open_workspace(context, home)
+    ranking = workspace.rank(a, targets=targets, kind=kind, pairs=pairs, by=by, new=new, until=until)
+    show_ranking(workspace, ranking, output, top, one_a=pairs is None)
+
+
+def show_ranking(
+    workspace: "Workspace", ranking: "Ranking", output: Output, top: int | None, *, one_a: bool
+) -> None:
+    from kg.discovery.runs import browser_query
+
+    say = workspace.reporter.say
+    rows = ranking.rows[:top]
+    if output.format is Format.TABLE:
+        rows = rows if top or output.out else rows[:SCREEN_ROWS]
+        names = ["c_name"] if one_a else ["a_name", "c_name"]
+        columns = [
+            "rank",
+            *names,
+            "status",
+            *dict.fromkeys(["score", ranking.by]),
+            "shared",
+            "articles",
+            "via",
+        ]
+        shown = [
+            row
+            | {
+                "c_name": row["c_name"] or row["target"],
+                "shared": row["shared_articles"],
+                "articles": row["c_articles"],
+            }
+            for row in rows
+        ]
+        output.write(columns, shown)
+        if len(rows) < len(ranking.rows):
+            say(
+                f"Showing {len(rows):,} of {len(ranking.rows):,} rows. For all rows and measures: --out ranking.csv"
+            )
+    else:
+        output.write(ranking.columns, rows)
+    if output.out:
+        say(f"Wrote {counted(len(rows), 'row')} to {output.out}.")
+
+    scored, statuses = len(ranking.scored), ranking.statuses
+    if scored:
+        say(
+            f"Scored {counted(scored, 'pair')} at {scored / ranking.scoring_seconds:,.0f} a second; "
+            f"the median region has {counted(ranking.median_region, 'article')}."
+        )
+        say('"new" means that no loaded article has both. The score orders targets; it is no probability.')
+    say(
+        f"{statuses['known'] + statuses['new']:,} of {counted(statuses.total(), 'target' if one_a else 'pair')} had "
+        f"literature: {statuses['known']:,} known, {statuses['new']:,} new. "
+        f"{statuses['no_literature']:,} had none, and {statuses['unresolved']:,} were unresolved."
+    )
+    if scored:
+        say(
+            f"Saved as run {ranking.run}. To see it in Neo4j Browser ({workspace.database.command('db', 'browser')}):"
+        )
+        say(f"  {browser_query(ranking.run)}")
+
+
+def measures(format: FormatOption = None, out: OutOption = None) -> None:
+    """List the measures that `kg rank --by` takes.
+
+    Example: kg measures
+    """
+    from kg.scoring.measures import MEASURES
+
+    rows = [
+        {"measure": name, "best": each.direction.name.split("_")[0].lower(), "description": each.description}
+        for name, each in MEASURES.items()
+    ]
+    Output(format, out).write(["measure", "best", "description"], rows)

@@ -1,0 +1,93 @@
+"""The visible articles of concepts, fetched once each."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kg.discovery.subjects import Subject
+from kg.store.graph import Graph
+from kg.text.normalise import singular, words
+
+IDS_A_QUERY = 5_000
+
+Keys = NDArray[np.int64]
+T = TypeVar("T")
+
+_NO_KEYS: Keys = np.zeros(0, np.int64)
+
+
+class ConceptFacts(NamedTuple):
+    name: str
+    kind: str
+    gene: str | None
+    articles: int
+
+
+class Literature:
+    """Article keys are hashes and come sorted, so the first few of any list are a fair sample of it."""
+
+    def __init__(self, graph: Graph, until: int | None) -> None:
+        self.graph, self.until = graph, until
+        self.facts: dict[str, ConceptFacts] = {}
+        self.mentioning: dict[str, Keys] = {}
+        self._about: dict[Subject, Keys] = {}
+
+    def fetch_facts(self, ids: Iterable[str]) -> None:
+        for some in chunks([concept for concept in set(ids) if concept not in self.facts], IDS_A_QUERY):
+            for concept, *facts in self.graph.read("rank/concepts", ids=some, until=self.until):
+                self.facts[concept] = ConceptFacts(*facts)
+
+    def fetch_mentions(self, ids: Iterable[str]) -> None:
+        for some in chunks([concept for concept in set(ids) if concept not in self.mentioning], IDS_A_QUERY):
+            self.mentioning |= dict.fromkeys(some, _NO_KEYS)
+            for concept, keys in self.graph.stream("rank/region", ids=some, until=self.until):
+                self.mentioning[concept] = np.sort(np.array(keys, np.int64))
+
+    def fetch_subjects(self, subjects: Iterable[Subject]) -> None:
+        new = [subject for subject in set(subjects) if subject not in self._about]
+        self.fetch_mentions(concept for subject in new for concept in subject.ids)
+        spelled_out = self._spelled_out([subject for subject in new if subject.id.startswith("TERM:")])
+        for subject in new:
+            parts = [self.mentioning[concept] for concept in subject.ids] + spelled_out.get(subject, [])
+            self._about[subject] = parts[0] if len(parts) == 1 else np.unique(np.concatenate(parts))
+
+    def about(self, subject: Subject) -> Keys:
+        return self._about[subject]
+
+    def _spelled_out(self, terms: list[Subject]) -> dict[Subject, list[Keys]]:
+        """Only an article that defines a term is tagged with it. This finds the others that write it in full."""
+        wordings = [
+            (term, f" {concept.removeprefix('TERM:').replace('-', ' ')} ", _stems(name))
+            for term in terms
+            for concept, name in ((term.id, term.name), *term.variants)
+        ]
+        if not wordings:
+            return {}
+        found: dict[Subject, list[int]] = {term: [] for term in terms}
+        stems = [wording[2] for wording in wordings]
+        for key, title, abstract, numbers in self.graph.stream(
+            "terms/spelled_out", phrases=stems, until=self.until
+        ):
+            text = f" {' '.join(map(singular, words(title)))} | {' '.join(map(singular, words(abstract)))} "
+            for term, phrase, _ in map(wordings.__getitem__, numbers):
+                if phrase in text:
+                    found[term].append(key)
+        return {term: [np.array(keys, np.int64)] for term, keys in found.items()}
+
+
+def shared(first: Keys, second: Keys) -> Keys:
+    few, many = sorted((first, second), key=len)
+    return few[many[np.minimum(many.searchsorted(few), len(many) - 1)] == few] if len(few) else few
+
+
+def chunks(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def _stems(name: str) -> list[str]:
+    """Strings that a text must hold to have this name, however it writes plurals and Greek letters."""
+    plain = re.sub(r"alpha|beta|gamma|delta|epsilon|kappa", " ", name.lower())
+    return [singular(word).removesuffix("y") for word in re.findall(r"[a-z]{3,}", plain)]

@@ -1,0 +1,109 @@
+"""A ranking: one row a question, the scored ones first."""
+
+import statistics
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from kg.discovery.literature import Literature, shared
+from kg.discovery.questions import Question
+from kg.discovery.scorer import Scorer
+from kg.models.corpus_model import CorpusModel
+from kg.progress import Reporter, counted
+from kg.scoring.measures import MEASURES
+
+VIA_TERMS = 5
+SIGNIFICANT_DIGITS = 6  # what single-precision vectors can give
+FIRST_COLUMNS = (
+    *("rank", "a", "a_name", "c", "c_name", "target", "status", "score"),
+    *("shared_articles", "c_articles", "via"),
+)
+
+Row = dict[str, Any]
+
+
+class Status(StrEnum):
+    NEW = "new"
+    KNOWN = "known"
+    NO_LITERATURE = "no_literature"
+    UNRESOLVED = "unresolved"
+
+
+@dataclass
+class Ranking:
+    rows: list[Row]
+    by: str
+    statuses: Counter[str]  # of all the questions, also those that `new` left out
+    scoring_seconds: float = 0.0
+    median_region: int = 0
+    run: str = ""
+
+    @property
+    def columns(self) -> list[str]:
+        return [*FIRST_COLUMNS, *(name for name in MEASURES if name not in FIRST_COLUMNS)]
+
+    @property
+    def scored(self) -> list[Row]:
+        return [row for row in self.rows if row["rank"] is not None]
+
+
+def rank(
+    questions: Sequence[Question],
+    literature: Literature,
+    get_model: Callable[[], CorpusModel],
+    reporter: Reporter,
+    *,
+    by: str,
+    new: bool,
+) -> Ranking:
+    literature.fetch_subjects(end for question in questions for end in (question.a, question.c) if end)
+    rows = [(question, _unscored_row(question, literature)) for question in questions]
+    statuses = Counter(row["status"] for _, row in rows)
+    if new:
+        rows = [(question, row) for question, row in rows if row["status"] == Status.NEW]
+    ranking = Ranking([row for _, row in rows], by, statuses)
+    wanted = {
+        (question.a, question.c): row
+        for question, row in rows
+        if question.a
+        and question.c
+        and row["status"] != Status.NO_LITERATURE
+        and question.a.id not in question.c.ids
+    }
+    if wanted:
+        scorer = Scorer(literature, get_model())
+        started = time.perf_counter()
+        regions = []
+        with reporter.step(f"Scoring {counted(len(wanted), 'pair')}", len(wanted)) as advance:
+            for pair, measures, via, region_articles in scorer.score(list(wanted)):
+                wanted[pair].update(
+                    {name: float(f"{value:.{SIGNIFICANT_DIGITS}g}") for name, value in measures.items()}
+                )
+                wanted[pair]["via"] = via[:VIA_TERMS]
+                regions.append(region_articles)
+                advance(1)
+        ranking.scoring_seconds = time.perf_counter() - started
+        ranking.median_region = statistics.median_low(regions)
+
+    sign = MEASURES[by].direction.value
+    scored = sorted(wanted.values(), key=lambda row: (sign * row[by], -row["score"], row["a"], row["c"]))
+    for position, row in enumerate(scored, 1):
+        row["rank"] = position
+    unscored = [row for row in ranking.rows if row["rank"] is None]
+    ranking.rows = scored + sorted(unscored, key=lambda row: row["status"] == Status.UNRESOLVED)
+    return ranking
+
+
+def _unscored_row(question: Question, literature: Literature) -> Row:
+    a_text, a, target, c = question
+    row: Row = dict.fromkeys([*FIRST_COLUMNS, *MEASURES])
+    row.update(a=a and a.id, a_name=a.name if a else a_text, c=c and c.id, c_name=c and c.name, target=target)
+    if a is None or c is None:
+        return row | {"status": Status.UNRESOLVED.value}
+    a_keys, c_keys = literature.about(a), literature.about(c)
+    both = len(shared(a_keys, c_keys))
+    status = Status.KNOWN if both else Status.NEW if len(a_keys) and len(c_keys) else Status.NO_LITERATURE
+    return row | {"status": status.value, "shared_articles": both, "c_articles": len(c_keys)}

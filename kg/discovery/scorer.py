@@ -1,0 +1,122 @@
+"""Scoring pairs: Cypher finds their paths and regions, and worker threads score them."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from kg.discovery.literature import Keys, Literature, chunks, shared
+from kg.discovery.paths import PathFinder, Paths
+from kg.discovery.regions import REGION_ARTICLES, region, widened
+from kg.discovery.shelf import Shelf
+from kg.discovery.subjects import Subject
+from kg.machine import cores, map_ahead
+from kg.models.corpus_model import CorpusModel
+from kg.models.embedding import Floats
+from kg.models.tokens import concept_token
+from kg.scoring.batch import Articles, PairPlan, Step, score_pairs
+
+PAIRS_A_FETCH = 200
+PAIRS_A_TASK = 20
+EVENT_SAMPLE = 100  # articles that give an event its MeSH terms
+FOLD_IN_SAMPLE = 100
+EMBEDDING_NEIGHBOURS = 10
+
+SubjectPair = tuple[Subject, Subject]
+
+
+class Scored(NamedTuple):
+    pair: SubjectPair
+    measures: dict[str, float]
+    via: list[str]  # names of linking terms, best first
+    region_articles: int
+
+
+class _Planned(NamedTuple):
+    pair: SubjectPair
+    via: list[str]
+    plan: PairPlan
+
+
+class Scorer:
+    def __init__(self, literature: Literature, model: CorpusModel) -> None:
+        self._literature, self._model = literature, model
+        self._shelf = Shelf(literature, model)
+        self._finder: PathFinder | None = None
+        self._vectors: dict[Subject, Floats] = {}
+
+    def score(self, pairs: Sequence[SubjectPair]) -> Iterator[Scored]:
+        """Score pairs whose ends both have literature. A pair's result does not depend on the others."""
+        workers = cores()
+        # One BLAS thread: the pairs are the parallel unit, and sums then repeat exactly.
+        with threadpool_limits(1), ThreadPoolExecutor(workers) as threads:
+            ahead = max(2 * workers, PAIRS_A_FETCH // PAIRS_A_TASK)
+            for results in map_ahead(threads, self._score_task, self._tasks(sorted(pairs)), ahead):
+                yield from results
+
+    def _score_task(self, task: tuple[Articles, Sequence[_Planned]]) -> list[Scored]:
+        articles, planned = task
+        scores = score_pairs(self._model, articles, [each.plan for each in planned])
+        return [
+            Scored(pair, measures, via, len(plan.region))
+            for (pair, via, plan), measures in zip(planned, scores, strict=True)
+        ]
+
+    def _tasks(self, pairs: Sequence[SubjectPair]) -> Iterator[tuple[Articles, Sequence[_Planned]]]:
+        for some in chunks(pairs, PAIRS_A_FETCH):
+            planned = self.plan(some)
+            articles = self._shelf.holding([keys for each in planned for keys in each.plan.keys()])  # noqa: SIM118
+            for task in chunks(planned, PAIRS_A_TASK):
+                yield articles, task
+
+    def plan(self, pairs: Sequence[SubjectPair]) -> list[_Planned]:
+        literature = self._literature
+        found: list[Paths] = []
+        for a, group in groupby(pairs, key=lambda pair: pair[0]):
+            if self._finder is None or self._finder.a != a:
+                self._finder = PathFinder(literature, a, self._model.articles)
+            found += self._finder.to([c for _, c in group])
+        literature.fetch_mentions(term for paths in found for term in paths.strongest)
+        self._find_vectors({subject for pair in pairs for subject in pair})
+        return [self._plan(pair, paths) for pair, paths in zip(pairs, found, strict=True)]
+
+    def _plan(self, pair: SubjectPair, paths: Paths) -> _Planned:
+        literature = self._literature
+        a_keys, c_keys = map(literature.about, pair)
+        vectors = np.array([self._vectors[subject] for subject in pair])
+        around = [literature.mentioning[term] for term in paths.strongest]
+        steps = [(_step(a_keys, keys), _step(keys, c_keys)) for keys in around]
+        keys = region((a_keys, c_keys), around)
+        if len(keys) < min(REGION_ARTICLES, self._model.articles):
+            # Few paths or none: widen by what lies near A, near C, and between them in the embedding.
+            directions = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
+            places = (*directions, directions.sum(axis=0))
+            near = [
+                term for place in places for term in self._model.nearest_concepts(place, EMBEDDING_NEIGHBOURS)
+            ]
+            literature.fetch_mentions(near)
+            keys = widened(keys, [literature.mentioning[term] for term in near])
+        via = [literature.facts[term].name for term in paths.strongest]
+        return _Planned(pair, via, PairPlan(vectors, len(c_keys), paths.links, steps, keys))
+
+    def _find_vectors(self, subjects: set[Subject]) -> None:
+        model = self._model
+        rare: dict[Subject, Keys] = {}
+        for subject in subjects - self._vectors.keys():
+            row = model.token_rows.get(concept_token(subject.id, subject.name))
+            if row is None:
+                rare[subject] = self._literature.about(subject)[:FOLD_IN_SAMPLE]
+            else:
+                self._vectors[subject] = model.vectors[row]
+        if rare:
+            articles = self._shelf.holding(list(rare.values()))
+            for subject, keys in rare.items():
+                self._vectors[subject] = model.folded_vector(articles.tokens[articles.rows(keys)])
+
+
+def _step(first: Keys, second: Keys) -> Step:
+    both = shared(first, second)
+    return Step(len(both), both[:EVENT_SAMPLE])

@@ -1,0 +1,169 @@
+"""The Python interface. The command line is a thin layer on it."""
+
+import os
+from collections.abc import Iterable, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from platformdirs import user_data_path
+
+from kg.cache import digest
+from kg.database import Database
+from kg.errors import KgError
+from kg.progress import Reporter, counted
+from kg.store.address import address_from_environment
+from kg.store.queries import library, parameter_names
+from kg.store.state import GraphState, read_state
+
+# The heavy libraries are imported by the commands that need them, so that the others start quickly.
+if TYPE_CHECKING:
+    from kg.discovery.literature import Literature
+    from kg.discovery.ranking import Ranking
+    from kg.discovery.search import Hit, Search
+    from kg.ingest.load import LoadReport
+
+StrPath = str | os.PathLike[str]
+
+
+def default_home() -> Path:
+    return Path(os.environ.get("KG_HOME") or user_data_path("kg")).expanduser().resolve()
+
+
+class Workspace:
+    """A graph and its caches. NEO4J_URI chooses the user's own server, unless `managed` is set."""
+
+    def __init__(
+        self, home: StrPath | None = None, reporter: Reporter | None = None, *, managed: bool = False
+    ) -> None:
+        self.home = Path(home).expanduser().resolve() if home else default_home()
+        self.reporter = reporter or Reporter()
+        home_option = [] if self.home == default_home() else ["--home", str(self.home)]
+        self.database = Database(
+            self.home, None if managed else address_from_environment(), self.reporter, home_option
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.database.close()
+
+    def load(self, paths: Iterable[StrPath], *, kind: str | None = None) -> "LoadReport":
+        from kg.ingest.load import load
+
+        return load(self.database, map(Path, paths), kind)
+
+    def state(self) -> GraphState:
+        return read_state(self.database.graph) if self.database.exists else GraphState()
+
+    def status(self) -> dict[str, Any]:
+        state = self.state()
+        facts: dict[str, Any] = {"workspace": str(self.home)}
+        if self.database.exists:
+            facts["neo4j"] = self.database.graph.address.uri
+        facts["state"] = "unfinished load" if state.unfinished else "ready" if state.loaded else "empty"
+        if not state.is_empty:
+            facts |= {
+                "format": state.format,
+                "files": len(state.loaded),
+                **self.database.graph.read("status")[0],
+            }
+        return facts
+
+    def find(self, text: str, *, until: int | None = None, limit: int = 10) -> "list[Hit]":
+        _, _, search = self._open(until)
+        text = _typed_term(text)
+        return search.find(search.resolver.resolve([text])[text], limit)
+
+    def rank(
+        self,
+        a: str | None = None,
+        *,
+        targets: StrPath | Sequence[str] | None = None,
+        kind: str | None = None,
+        pairs: StrPath | None = None,
+        by: str = "score",
+        new: bool = False,
+        until: int | None = None,
+    ) -> "Ranking":
+        """Rank `targets` (a file or a list) or all of a `kind` against `a`, or rank a file of `pairs`."""
+        from kg.discovery.questions import Asker
+        from kg.discovery.ranking import rank
+        from kg.discovery.runs import save_run
+        from kg.discovery.training import corpus_model
+        from kg.scoring.measures import MEASURES
+        from loaders.term_lists import Entry, read_pairs, read_targets
+
+        if [targets, kind, pairs].count(None) != 2 or (a is None) == (pairs is None):
+            raise KgError(
+                "Give --a TERM with either --targets FILE or --kind KIND, or give --pairs FILE alone."
+            )
+        by = by.lower()
+        if by not in MEASURES:
+            raise KgError(f"--by {by} is not a measure. Choose from: {', '.join(MEASURES)}.")
+        pair_entries = read_pairs(Path(pairs)) if pairs else []
+        if isinstance(targets, str | os.PathLike):
+            entries = read_targets(Path(targets))
+        else:
+            entries = [Entry(number, _typed_term(text)) for number, text in enumerate(targets or (), 1)]
+
+        state, literature, search = self._open(until)
+        asker = Asker(literature, search, self.reporter)
+        settings: dict[str, Any] = {"by": by, "new": new, "until": until, "kind": kind and kind.lower()}
+        if a is None:
+            questions = asker.pairs(pair_entries)
+            typed = [f"{x.text}\t{y.text}" for x, y in pair_entries]
+        else:
+            start = asker.start(_typed_term(a))
+            questions = asker.of_kind(a, start, kind) if kind else asker.targets(a, start, entries)
+            typed = [entry.text for entry in entries]
+            settings |= {"a": start.id, "a_name": start.name}
+
+        def get_model() -> Any:
+            return corpus_model(self.database, state.revision, literature)
+
+        ranking = rank(questions, literature, get_model, self.reporter, by=by, new=new)
+        ranking.run = digest(settings | {"a_name": None}, sorted({text.lower() for text in typed}))[:10]
+        save_run(
+            self.database.graph, ranking, settings | {"revision": state.revision, "kg_version": version("kg")}
+        )
+        return ranking
+
+    def cypher(
+        self, query: str, parameters: dict[str, Any] | None = None, *, write: bool = False
+    ) -> tuple[list[str], list[dict[str, Any]]]:
+        """Run Cypher, or a query of the library by name, and return the columns and the rows."""
+        parameters = parameters or {}
+        if query in library():
+            query = library()[query]
+            parameters = dict.fromkeys(parameter_names(query)) | parameters
+        state = self.state()
+        state.require_finished(self.database.command)
+        if write:
+            state.require_loaded(self.database.command)  # or the next load would take the data for another's
+        columns, records = self.database.graph.run_text(query, parameters, write=write)
+        return columns, [dict(zip(columns, record, strict=True)) for record in records]
+
+    def _open(self, until: int | None) -> "tuple[GraphState, Literature, Search]":
+        from kg.discovery.literature import Literature
+        from kg.discovery.search import Search
+        from kg.text.lexicon import Lexicon
+
+        if until is not None and not 1000 <= until <= 9999:
+            raise KgError(f"--until {until} is not a year. Give four digits, such as 2010.")
+        state = self.state()
+        state.require_loaded(self.database.command)
+        graph = self.database.graph
+        if until and (undated := graph.read("train/visible", until=until)[0]["undated"]):
+            self.reporter.say(f"--until {until} leaves out {counted(undated, 'article')} with no year.")
+        literature = Literature(graph, until)
+        return state, literature, Search(literature, Lexicon(self.database.lexicon_folder(state.vocabulary)))
+
+
+def _typed_term(text: str) -> str:
+    from loaders.term_lists import MAX_TERM_CHARACTERS
+
+    if not 0 < len(text.strip()) <= MAX_TERM_CHARACTERS:
+        raise KgError(f"A term must have 1 to {MAX_TERM_CHARACTERS:,} characters.")
+    return " ".join(text.split())
