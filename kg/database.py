@@ -20,9 +20,7 @@ TAGGER_VERSION = 1
 
 
 class Database:
-    def __init__(
-        self, home: Path, address: Address | None, reporter: Reporter, home_option: list[str]
-    ) -> None:
+    def __init__(self, home: Path, address: Address | None, reporter: Reporter, home_option: list[str]) -> None:
         self.home = home
         self.reporter = reporter
         self.scratch_folder = home / "scratch"

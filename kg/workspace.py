@@ -33,15 +33,11 @@ def default_home() -> Path:
 class Workspace:
     """A graph and its caches. NEO4J_URI chooses the user's own server, unless `managed` is set."""
 
-    def __init__(
-        self, home: StrPath | None = None, reporter: Reporter | None = None, *, managed: bool = False
-    ) -> None:
+    def __init__(self, home: StrPath | None = None, reporter: Reporter | None = None, *, managed: bool = False) -> None:
         self.home = Path(home).expanduser().resolve() if home else default_home()
         self.reporter = reporter or Reporter()
         home_option = [] if self.home == default_home() else ["--home", str(self.home)]
-        self.database = Database(
-            self.home, None if managed else address_from_environment(), self.reporter, home_option
-        )
+        self.database = Database(self.home, None if managed else address_from_environment(), self.reporter, home_option)
 
     def __enter__(self) -> Self:
         return self
@@ -96,9 +92,7 @@ class Workspace:
         from loaders.term_lists import Entry, read_pairs, read_targets
 
         if [targets, kind, pairs].count(None) != 2 or (a is None) == (pairs is None):
-            raise KgError(
-                "Give --a TERM with either --targets FILE or --kind KIND, or give --pairs FILE alone."
-            )
+            raise KgError("Give --a TERM with either --targets FILE or --kind KIND, or give --pairs FILE alone.")
         by = by.lower()
         if by not in MEASURES:
             raise KgError(f"--by {by} is not a measure. Choose from: {', '.join(MEASURES)}.")
@@ -125,9 +119,7 @@ class Workspace:
 
         ranking = rank(questions, literature, get_model, self.reporter, by=by, new=new)
         ranking.run = digest(settings | {"a_name": None}, sorted({text.lower() for text in typed}))[:10]
-        save_run(
-            self.database.graph, ranking, settings | {"revision": state.revision, "kg_version": version("kg")}
-        )
+        save_run(self.database.graph, ranking, settings | {"revision": state.revision, "kg_version": version("kg")})
         return ranking
 
     def cypher(

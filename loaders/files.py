@@ -10,6 +10,7 @@ from typing import BinaryIO, cast
 from isal import igzip, isal_zlib
 
 MAX_LINE_CHARACTERS = 10_000_000
+_GZIP_ERRORS: tuple[type[Exception], ...] = (EOFError, igzip.BadGzipFile, cast(type[Exception], isal_zlib.error))
 
 
 class InputError(Exception):
@@ -56,7 +57,7 @@ def open_source(path: Path) -> Iterator[SourceFile]:
         stream = cast(BinaryIO, igzip.GzipFile(fileobj=on_disk)) if gzipped else on_disk
         try:
             yield SourceFile(path, stream, on_disk)
-        except (EOFError, igzip.BadGzipFile, isal_zlib.error):
+        except _GZIP_ERRORS:
             raise InputError(path, "the gzip data is cut short or damaged. Get the file again.") from None
 
 

@@ -53,9 +53,7 @@ def _record(element: Element, ui_tag: str, name_tag: str, source: SourceFile) ->
 
     ui, name = "".join(texts(ui_tag, ui_tag)), "".join(texts(name_tag, "String"))
     if not ui or not name:
-        raise InputError(
-            source.path, "a record has no id or no name. Get the file again.", element.sourceline
-        )
+        raise InputError(source.path, "a record has no id or no name. Get the file again.", element.sourceline)
     synonyms, roles = distinct_spellings(name, list(_terms(children.get("ConceptList"))))
     return ConceptRecord(
         id=mesh_id(ui),

@@ -38,9 +38,7 @@ def read(source: SourceFile) -> Iterator[Record]:
         elif first_line and line[0].isspace():
             value.append(line)
         else:
-            problem = (
-                f"{line[:40]!r} is not part of a PubMed record. Remove the line, or export the file again."
-            )
+            problem = f"{line[:40]!r} is not part of a PubMed record. Remove the line, or export the file again."
             raise InputError(source.path, problem, number)
     if fields:
         yield _article(fields, source, first_line)
@@ -54,9 +52,7 @@ def _article(fields: Fields, source: SourceFile, line: int) -> ArticleRecord:
         return next(iter(every(tag)), "")
 
     headings = [Heading("", text.split("/")[0].lstrip("*"), "*" in text) for text in every("MH")]
-    headings += [
-        Heading("", found[1], False) for text in every("RN") if (found := _SUBSTANCE.fullmatch(text))
-    ]
+    headings += [Heading("", found[1], False) for text in every("RN") if (found := _SUBSTANCE.fullmatch(text))]
     pmid = parse_pmid(first("PMID"), source.path, line)
     record = ArticleRecord(
         id=pubmed_id(pmid),

@@ -21,9 +21,7 @@ def read(source: SourceFile) -> Iterator[Record]:
     numbered = _RELEASE.search(source.path.name)
     release = int(numbered[1] + numbered[2]) if numbered else 0
     newest = 0
-    for element in elements(
-        source, "PubmedArticleSet", "PubmedArticle", "PubmedBookArticle", "DeleteCitation"
-    ):
+    for element in elements(source, "PubmedArticleSet", "PubmedArticle", "PubmedBookArticle", "DeleteCitation"):
         if element.tag == "DeleteCitation":
             # A deletion has no date of its own. It closes its file, so it is as new as the newest record.
             for pmid in element.iterfind("PMID"):
@@ -43,9 +41,7 @@ def read(source: SourceFile) -> Iterator[Record]:
 def _identified(element: Element, source: SourceFile) -> ArticleRecord:
     pmid = parse_pmid(text_of(element), source.path, element.sourceline)
     version = element.get("Version", "")
-    return ArticleRecord(
-        pubmed_id(pmid), pmid, "", "", None, [], version=int(version) if version.isdecimal() else 1
-    )
+    return ArticleRecord(pubmed_id(pmid), pmid, "", "", None, [], version=int(version) if version.isdecimal() else 1)
 
 
 def _article(citation: Element, record: ArticleRecord) -> ArticleRecord:
@@ -69,9 +65,7 @@ def _book(document: Element, record: ArticleRecord) -> ArticleRecord:
     return record._replace(
         title=best_title(text_of(document.find("ArticleTitle")), text_of(document.find("Book/BookTitle"))),
         abstract=_abstract(document.find("Abstract")),
-        year=earliest_year(
-            document.findtext("Book/PubDate/Year") or document.findtext("Book/PubDate/MedlineDate")
-        ),
+        year=earliest_year(document.findtext("Book/PubDate/Year") or document.findtext("Book/PubDate/MedlineDate")),
         revised=date_of(document.find("DateRevised")),
     )
 
@@ -83,9 +77,7 @@ def _abstract(abstract: Element | None) -> str:
 
 
 def _other_abstract(citation: Element) -> str:
-    english = (
-        other for other in citation.iterchildren("OtherAbstract") if other.get("Language", "eng") == "eng"
-    )
+    english = (other for other in citation.iterchildren("OtherAbstract") if other.get("Language", "eng") == "eng")
     return _abstract(next(english, None))
 
 

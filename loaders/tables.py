@@ -50,9 +50,7 @@ def split_line(line: str, separator: str) -> list[str]:
     return next(csv.reader([line.rstrip("\r\n")], delimiter=separator, skipinitialspace=True), [])
 
 
-def read_table(
-    path: Path, lines: Iterable[str], layout: Layout, wanted: str
-) -> Iterator[tuple[int, dict[str, str]]]:
+def read_table(path: Path, lines: Iterable[str], layout: Layout, wanted: str) -> Iterator[tuple[int, dict[str, str]]]:
     """Yield the line number and the fields of each row that is not empty."""
     lines = iter(lines)
     head = list(islice(lines, HEADER_SEARCH_LINES))
@@ -83,7 +81,5 @@ def _rows(path: Path, lines: Iterable[str], header: Header) -> Iterator[tuple[in
             yield number, cells
             number = header.line + reader.line_num + 1
     except csv.Error:
-        problem = (
-            'a quoted cell does not end at a separator. Quote the whole cell, and write a quote in it as "".'
-        )
+        problem = 'a quoted cell does not end at a separator. Quote the whole cell, and write a quote in it as "".'
         raise InputError(path, problem, number) from None

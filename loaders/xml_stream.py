@@ -18,12 +18,12 @@ def elements(source: SourceFile, root: str, *tags: str) -> Iterator[Element]:
         for _, element in parser:
             yield element
             element.clear()
-            while element.getprevious() is not None:
-                del element.getparent()[0]
+            while element.getprevious() is not None and (parent := element.getparent()) is not None:
+                del parent[0]
     except etree.XMLSyntaxError as error:
         problem = f"the XML is cut short or damaged ({error.msg}). Get the file again."
         raise InputError(source.path, problem, error.lineno) from None
-    found = parser.root.tag  # type: ignore[attr-defined]
+    found = "" if parser.root is None else str(parser.root.tag)
     if found != root:
         raise InputError(source.path, f"expected <{root}> and found <{found}>. Check the file's kind.")
 
@@ -40,6 +40,4 @@ def date_of(element: Element | None) -> int:
     if element is None:
         return 0
     parts = {child.tag: int(text) for child in element if (text := tidy(child.text)).isdecimal()}
-    return (
-        parts.get("Year", 0) % 10_000 * 10_000 + parts.get("Month", 0) % 100 * 100 + parts.get("Day", 0) % 100
-    )
+    return parts.get("Year", 0) % 10_000 * 10_000 + parts.get("Month", 0) % 100 * 100 + parts.get("Day", 0) % 100

@@ -30,9 +30,7 @@ def stop(context: typer.Context, home: HomeOption = None) -> None:
     """
     workspace = open_workspace(context, home, managed=True)
     server = workspace.database.server
-    workspace.reporter.say(
-        "Neo4j stopped." if server and server.stop() else "This workspace's Neo4j is not running."
-    )
+    workspace.reporter.say("Neo4j stopped." if server and server.stop() else "This workspace's Neo4j is not running.")
 
 
 @app.command()
@@ -54,6 +52,4 @@ def _say_how_to_sign_in(workspace: "Workspace") -> None:
     address = database.graph.address
     workspace.state()  # refuses someone else's database
     password = f"in {database.server.password_file}" if database.server else "that of NEO4J_PASSWORD"
-    workspace.reporter.say(
-        f"Neo4j is at {address.uri}. The user is {address.username}; the password is {password}"
-    )
+    workspace.reporter.say(f"Neo4j is at {address.uri}. The user is {address.username}; the password is {password}")

@@ -1,5 +1,6 @@
 """`kg demo`"""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -23,27 +24,19 @@ def demo(
     from kg.demo.corpus import DISEASE, HIDDEN_GENE, write_corpus
     from kg.workspace import default_home
 
-    workspace = open_workspace(
-        context, Path(chosen_home(context, home) or default_home()) / "demo", managed=True
-    )
+    workspace = open_workspace(context, Path(chosen_home(context, home) or default_home()) / "demo", managed=True)
     say, command, server = workspace.reporter.say, workspace.database.command, workspace.database.server
     say("All articles, genes and diseases in this demo are MADE UP.")
     try:
         files = write_corpus(workspace.home / "made-up-sources")
         report_load(workspace.load(files.sources), workspace.reporter)
-        show_ranking(
-            workspace, workspace.rank(DISEASE, targets=files.genes), Output(None, None), 10, one_a=True
-        )
+        show_ranking(workspace, workspace.rank(DISEASE, targets=files.genes), Output(None, None), 10, one_a=True)
     finally:
         if server and not keep:
             workspace.database.close()
             server.stop()
-    say(
-        f"\nThe corpus hides one link: {HIDDEN_GENE} shares a mechanism with {DISEASE}, and no article has both."
-    )
-    say(
-        f"The demo's Neo4j {'still runs' if keep else 'is stopped; these commands start it again'}. Try next:"
-    )
+    say(f"\nThe corpus hides one link: {HIDDEN_GENE} shares a mechanism with {DISEASE}, and no article has both.")
+    say(f"The demo's Neo4j {'still runs' if keep else 'is stopped; these commands start it again'}. Try next:")
     for words in (
         ("find", DISEASE),
         ("rank", "--a", DISEASE, "--kind", "chemical"),
@@ -51,4 +44,6 @@ def demo(
         ("db", "stop"),
     ):
         say(f"  {command(*words)}")
+    if os.environ.get("NEO4J_URI"):
+        say("Unset NEO4J_URI first, or these go to your own server.")
     say("For your own question: kg load FILE..., then kg rank --a TERM --targets genes.txt")

@@ -14,9 +14,7 @@ if TYPE_CHECKING:
 
 def load(
     context: typer.Context,
-    paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="Files or folders, plain or gzipped.")
-    ],
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files or folders, plain or gzipped.")],
     kind: Annotated[
         str | None,
         typer.Option("--as", metavar="KIND", help="Read the files as this kind, such as documents."),
@@ -43,6 +41,4 @@ def report_load(report: "LoadReport", reporter: Reporter) -> None:
     for path in report.ignored_files:
         reporter.say(f"Skipped: {path}, which is of no kind that kg reads.")
     if not report.has_vocabulary:
-        reporter.say(
-            "No vocabulary is loaded, so few concepts were found in the text. Load MeSH and HGNC too."
-        )
+        reporter.say("No vocabulary is loaded, so few concepts were found in the text. Load MeSH and HGNC too.")

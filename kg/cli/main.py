@@ -27,9 +27,7 @@ def _print_version(wanted: bool) -> None:
 @app.callback()
 def options(
     home: HomeOption = None,
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
-    ] = False,
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
 ) -> None:
     """Literature-based discovery on Neo4j: which of these genes should I test against this disease?
 
@@ -43,8 +41,6 @@ def main() -> None:
     except (KgError, InputError, OSError) as error:
         from kg.cli.console import ConsoleReporter
 
-        advice = (
-            ". Check the path, its permissions and free disk space." if isinstance(error, OSError) else ""
-        )
+        advice = ". Check the path, its permissions and free disk space." if isinstance(error, OSError) else ""
         ConsoleReporter().say(f"Error: {error}{advice}")
         sys.exit(1)

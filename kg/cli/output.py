@@ -47,14 +47,10 @@ class Output:
             return
         if self.out.is_dir() or not self.out.parent.is_dir():
             raise KgError(f"Cannot write {self.out}. Give a file in a folder that exists.")
-        if self.out.exists() and any(
-            path and path.exists() and self.out.samefile(path) for path in self.inputs
-        ):
+        if self.out.exists() and any(path and path.exists() and self.out.samefile(path) for path in self.inputs):
             raise KgError(f"--out {self.out} would overwrite the input. Give another file.")
         if self.out.suffix.lower() in (".xlsx", ".xls", ".gz", ".html", ".parquet"):
-            raise KgError(
-                f"kg does not write {self.out.suffix} files. Give --out a .csv, .tsv or .json file."
-            )
+            raise KgError(f"kg does not write {self.out.suffix} files. Give --out a .csv, .tsv or .json file.")
 
     @property
     def format(self) -> Format:
@@ -83,9 +79,7 @@ class Output:
 
     def _write(self, stream: TextIO, columns: Sequence[str], rows: Rows) -> None:
         if self.format is Format.JSON:
-            lines = (
-                json.dumps({name: _plain(row[name]) for name in columns}, ensure_ascii=False) for row in rows
-            )
+            lines = (json.dumps({name: _plain(row[name]) for name in columns}, ensure_ascii=False) for row in rows)
             stream.write("[\n" + ",\n".join(lines) + "\n]\n")
         elif self.format is Format.CSV:
             separator = "\t" if self.out and self.out.suffix.lower() == ".tsv" else ","

@@ -10,9 +10,7 @@ from kg.cli.output import Format, FormatOption, OutOption, Output
 from kg.errors import KgError
 
 
-def status(
-    context: typer.Context, format: FormatOption = None, out: OutOption = None, home: HomeOption = None
-) -> None:
+def status(context: typer.Context, format: FormatOption = None, out: OutOption = None, home: HomeOption = None) -> None:
     """Show what the graph holds.
 
     Example: kg status --format json
@@ -54,20 +52,14 @@ def find(
     output = Output(format, out)
     hits = open_workspace(context, home).find(" ".join(text), until=until, limit=top)
     if not hits:
-        raise KgError(
-            f"Nothing is like {' '.join(text)!r}. Try fewer words, or load a vocabulary that has it."
-        )
+        raise KgError(f"Nothing is like {' '.join(text)!r}. Try fewer words, or load a vocabulary that has it.")
     output.write(hits[0]._fields, [hit._asdict() for hit in hits])
 
 
 def cypher(
     context: typer.Context,
-    query: Annotated[
-        str | None, typer.Argument(help="Cypher, or a query's name. Without it, list the names.")
-    ] = None,
-    param: Annotated[
-        list[str] | None, typer.Option(metavar="K=V", help="A parameter; V is JSON or text.")
-    ] = None,
+    query: Annotated[str | None, typer.Argument(help="Cypher, or a query's name. Without it, list the names.")] = None,
+    param: Annotated[list[str] | None, typer.Option(metavar="K=V", help="A parameter; V is JSON or text.")] = None,
     write: Annotated[bool, typer.Option("--write", help="Let the query change the graph.")] = False,
     format: FormatOption = None,
     out: OutOption = None,
@@ -81,14 +73,10 @@ def cypher(
 
     output = Output(format, out)
     if query is None:
-        rows = [
-            {"name": name, "purpose": purpose(text)} for name, text in library().items() if "/" not in name
-        ]
+        rows = [{"name": name, "purpose": purpose(text)} for name, text in library().items() if "/" not in name]
         output.write(["name", "purpose"], rows)
     else:
-        output.write(
-            *open_workspace(context, home).cypher(query, dict(map(_parameter, param or [])), write=write)
-        )
+        output.write(*open_workspace(context, home).cypher(query, dict(map(_parameter, param or [])), write=write))
 
 
 def _parameter(assignment: str) -> tuple[str, Any]:

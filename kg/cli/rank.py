@@ -16,14 +16,10 @@ if TYPE_CHECKING:
 
 def rank(
     context: typer.Context,
-    a: Annotated[
-        str | None, typer.Option("--a", metavar="TERM", help="A name, synonym, abbreviation or id.")
-    ] = None,
+    a: Annotated[str | None, typer.Option("--a", metavar="TERM", help="A name, synonym, abbreviation or id.")] = None,
     targets: Annotated[Path | None, typer.Option(metavar="FILE", help="Terms to rank, one a line.")] = None,
     kind: Annotated[str | None, typer.Option(help="Rank every gene, disease, chemical and so on.")] = None,
-    pairs: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A table with the columns a and c.")
-    ] = None,
+    pairs: Annotated[Path | None, typer.Option(metavar="FILE", help="A table with the columns a and c.")] = None,
     by: Annotated[str, typer.Option(metavar="MEASURE", help="Sort by this. See `kg measures`.")] = "score",
     new: Annotated[bool, typer.Option("--new", help="Only targets that share no article with A.")] = False,
     top: Annotated[int | None, typer.Option(min=1, metavar="N", help="Output only the first N rows.")] = None,
@@ -42,9 +38,7 @@ def rank(
     show_ranking(workspace, ranking, output, top, one_a=pairs is None)
 
 
-def show_ranking(
-    workspace: "Workspace", ranking: "Ranking", output: Output, top: int | None, *, one_a: bool
-) -> None:
+def show_ranking(workspace: "Workspace", ranking: "Ranking", output: Output, top: int | None, *, one_a: bool) -> None:
     from kg.discovery.runs import browser_query
 
     say = workspace.reporter.say
@@ -72,9 +66,7 @@ def show_ranking(
         ]
         output.write(columns, shown)
         if len(rows) < len(ranking.rows):
-            say(
-                f"Showing {len(rows):,} of {len(ranking.rows):,} rows. For all rows and measures: --out ranking.csv"
-            )
+            say(f"Showing {len(rows):,} of {len(ranking.rows):,} rows. For all rows and measures: --out ranking.csv")
     else:
         output.write(ranking.columns, rows)
     if output.out:
@@ -93,9 +85,7 @@ def show_ranking(
         f"{statuses['no_literature']:,} had none, and {statuses['unresolved']:,} were unresolved."
     )
     if scored:
-        say(
-            f"Saved as run {ranking.run}. To see it in Neo4j Browser ({workspace.database.command('db', 'browser')}):"
-        )
+        say(f"Saved as run {ranking.run}. To see it in Neo4j Browser ({workspace.database.command('db', 'browser')}):")
         say(f"  {browser_query(ranking.run)}")
 
 

@@ -68,9 +68,7 @@ class Literature:
             return {}
         found: dict[Subject, list[int]] = {term: [] for term in terms}
         stems = [wording[2] for wording in wordings]
-        for key, title, abstract, numbers in self.graph.stream(
-            "terms/spelled_out", phrases=stems, until=self.until
-        ):
+        for key, title, abstract, numbers in self.graph.stream("terms/spelled_out", phrases=stems, until=self.until):
             text = f" {' '.join(map(singular, words(title)))} | {' '.join(map(singular, words(abstract)))} "
             for term, phrase, _ in map(wordings.__getitem__, numbers):
                 if phrase in text:

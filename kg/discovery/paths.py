@@ -28,9 +28,7 @@ class PathFinder:
         keys = literature.about(a)
         sample = keys[:A_SAMPLE]
         rows = [
-            row
-            for row in literature.graph.read("rank/first_steps", articles=sample.tolist())
-            if row[0] not in a.ids
+            row for row in literature.graph.read("rank/first_steps", articles=sample.tolist()) if row[0] not in a.ids
         ]
         literature.fetch_facts(row[0] for row in rows)
         self._terms: list[str] = [row[0] for row in rows]
@@ -49,7 +47,7 @@ class PathFinder:
     def to(self, targets: Sequence[Subject]) -> list[Paths]:
         literature = self._literature
         ids = list({concept for target in targets for concept in target.ids})
-        found = dict(
+        found: dict[str, list[list[int]]] = dict(
             literature.graph.read("rank/paths", targets=ids, first_steps=self._steps, until=literature.until)
         )
         return [

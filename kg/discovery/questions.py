@@ -46,32 +46,25 @@ class Asker:
     def targets(self, a_text: str, a: Subject, entries: Sequence[Entry]) -> list[Question]:
         meanings = self.search.resolver.resolve((entry.text for entry in entries), as_list=True)
         self._report(entries, meanings)
-        return self._distinct(
-            [Question(a_text, a, entry.text, meanings[entry.text].subject) for entry in entries]
-        )
+        return self._distinct([Question(a_text, a, entry.text, meanings[entry.text].subject) for entry in entries])
 
     def of_kind(self, a_text: str, a: Subject, kind: str) -> list[Question]:
         if kind.title() not in set(Kind):
             raise KgError(f"--kind {kind} is not a kind. Choose from: {', '.join(Kind).lower()}.")
         rows = self.literature.graph.read("terms/of_kind", kind=kind.title(), until=self.literature.until)
         if not rows:
-            remedy = (
-                "the HGNC complete set" if kind.title() == Kind.GENE else "MeSH and articles that have some"
-            )
+            remedy = "the HGNC complete set" if kind.title() == Kind.GENE else "MeSH and articles that have some"
             raise KgError(f"The graph has no concept of the kind {kind} to rank. Load {remedy}.")
         return [Question(a_text, a, row["name"], Subject(*row)) for row in rows if row["id"] != a.id]
 
     def pairs(self, entries: Sequence[tuple[Entry, Entry]]) -> list[Question]:
         starts, targets = ([pair[side] for pair in entries] for side in (0, 1))
         a, c = (
-            self.search.resolver.resolve((entry.text for entry in side), as_list=True)
-            for side in (starts, targets)
+            self.search.resolver.resolve((entry.text for entry in side), as_list=True) for side in (starts, targets)
         )
         self._report(starts, a)
         self._report(targets, c)
-        return self._distinct(
-            [Question(x.text, a[x.text].subject, y.text, c[y.text].subject) for x, y in entries]
-        )
+        return self._distinct([Question(x.text, a[x.text].subject, y.text, c[y.text].subject) for x, y in entries])
 
     def _explain(self, text: str, candidate: Candidate) -> None:
         subject, reason = candidate
@@ -108,7 +101,5 @@ class Asker:
         for question in questions:
             firsts.setdefault((question.a or question.a_text, question.c or question.target), question)
         if repeats := len(questions) - len(firsts):
-            self.reporter.say(
-                f"Left out {counted(repeats, 'line')} that repeat{'s' * (repeats == 1)} an earlier one."
-            )
+            self.reporter.say(f"Left out {counted(repeats, 'line')} that repeat{'s' * (repeats == 1)} an earlier one.")
         return list(firsts.values())

@@ -68,10 +68,7 @@ def rank(
     wanted = {
         (question.a, question.c): row
         for question, row in rows
-        if question.a
-        and question.c
-        and row["status"] != Status.NO_LITERATURE
-        and question.a.id not in question.c.ids
+        if question.a and question.c and row["status"] != Status.NO_LITERATURE and question.a.id not in question.c.ids
     }
     if wanted:
         scorer = Scorer(literature, get_model())

@@ -15,7 +15,7 @@ from kg.discovery.shelf import Shelf
 from kg.discovery.subjects import Subject
 from kg.machine import cores, map_ahead
 from kg.models.corpus_model import CorpusModel
-from kg.models.embedding import Floats
+from kg.models.embedding import Floats, lengths
 from kg.models.tokens import concept_token
 from kg.scoring.batch import Articles, PairPlan, Step, score_pairs
 
@@ -67,12 +67,12 @@ class Scorer:
 
     def _tasks(self, pairs: Sequence[SubjectPair]) -> Iterator[tuple[Articles, Sequence[_Planned]]]:
         for some in chunks(pairs, PAIRS_A_FETCH):
-            planned = self.plan(some)
-            articles = self._shelf.holding([keys for each in planned for keys in each.plan.keys()])  # noqa: SIM118
+            planned = self._plan_all(some)
+            articles = self._shelf.holding([keys for each in planned for keys in each.plan.articles()])
             for task in chunks(planned, PAIRS_A_TASK):
                 yield articles, task
 
-    def plan(self, pairs: Sequence[SubjectPair]) -> list[_Planned]:
+    def _plan_all(self, pairs: Sequence[SubjectPair]) -> list[_Planned]:
         literature = self._literature
         found: list[Paths] = []
         for a, group in groupby(pairs, key=lambda pair: pair[0]):
@@ -92,11 +92,9 @@ class Scorer:
         keys = region((a_keys, c_keys), around)
         if len(keys) < min(REGION_ARTICLES, self._model.articles):
             # Few paths or none: widen by what lies near A, near C, and between them in the embedding.
-            directions = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
+            directions = vectors / lengths(vectors)
             places = (*directions, directions.sum(axis=0))
-            near = [
-                term for place in places for term in self._model.nearest_concepts(place, EMBEDDING_NEIGHBOURS)
-            ]
+            near = [term for place in places for term in self._model.nearest_concepts(place, EMBEDDING_NEIGHBOURS)]
             literature.fetch_mentions(near)
             keys = widened(keys, [literature.mentioning[term] for term in near])
         via = [literature.facts[term].name for term in paths.strongest]

@@ -39,9 +39,7 @@ class Search:
         ):
             is_chosen = any(subject == candidate.subject for candidate in meaning.candidates)
             articles = (
-                len(self._literature.about(subject))
-                if is_chosen
-                else self._literature.facts[subject.id].articles
+                len(self._literature.about(subject)) if is_chosen else self._literature.facts[subject.id].articles
             )
             hits.setdefault(subject.id, Hit(subject.id, subject.name, subject.kind, articles, reason))
         return list(hits.values())[:limit]
@@ -79,9 +77,7 @@ class Search:
         def likeness(spelling: str) -> float:
             typed, listed = fold(text), fold(spelling)
             return (
-                75 + 25 * len(typed) / len(listed)
-                if typed and listed.startswith(typed)
-                else fuzz.ratio(typed, listed)
+                75 + 25 * len(typed) / len(listed) if typed and listed.startswith(typed) else fuzz.ratio(typed, listed)
             )
 
         rated = sorted(((-likeness(spelling), shown, subject) for shown, spelling, subject in spelled))

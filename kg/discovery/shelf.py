@@ -28,17 +28,11 @@ class Fetcher:
             unseen = {mention[0] for row in rows.values() for mention in row[3]} - self.tokens.keys()
             self._literature.fetch_facts(unseen)
             for concept in unseen:
-                self.tokens[concept] = (
-                    "" if facts[concept].gene else concept_token(concept, facts[concept].name)
-                )
+                self.tokens[concept] = "" if facts[concept].gene else concept_token(concept, facts[concept].name)
             for key in some:
                 _, title, abstract, mentions = rows[key]
-                concepts = [
-                    (token, spans or ()) for concept, _, spans in mentions if (token := self.tokens[concept])
-                ]
-                descriptors = [
-                    (concept, indexed) for concept, indexed, _ in mentions if concept.startswith("MESH:D")
-                ]
+                concepts = [(token, spans or ()) for concept, _, spans in mentions if (token := self.tokens[concept])]
+                descriptors = [(concept, indexed) for concept, indexed, _ in mentions if concept.startswith("MESH:D")]
                 terms = [concept for concept, indexed in descriptors if indexed] or [
                     concept for concept, _ in descriptors
                 ]
@@ -74,10 +68,8 @@ class Shelf:
         tokens = self._model.count_tokens(text for text, _ in fetched)
         rows = self._model.descriptor_rows
         descriptors = count_matrix(([rows[t] for t in terms if t in rows] for _, terms in fetched), len(rows))
-        return Articles(
-            np.array(keys, np.int64), tokens, infer_mixtures(tokens, self._model.topics), descriptors
-        )
+        return Articles(np.array(keys, np.int64), tokens, infer_mixtures(tokens, self._model.topics), descriptors)
 
 
 def _take(articles: Articles, rows: Keys) -> Articles:
-    return Articles(*(part[rows] for part in articles))
+    return Articles._make(part[rows] for part in articles)

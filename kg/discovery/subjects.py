@@ -53,14 +53,12 @@ class Meaning:
     @property
     def problem(self) -> str:
         if self.candidates:
-            return "is ambiguous: " + " or ".join(
-                f"{c.subject.name} ({c.subject.id})" for c in self.candidates[:6]
-            )
+            return "is ambiguous: " + " or ".join(f"{c.subject.name} ({c.subject.id})" for c in self.candidates[:6])
         if _SPREADSHEET_DATE.fullmatch(self.text):
             return "looks like a symbol that a spreadsheet turned into a date; type the symbol again"
         if self.others:
             other = self.others[0].subject
-            return f"is in capitals, so it is read as an abbreviation, and no article defines it; for {other.id}, type {other.name}"
+            return f"is read as an abbreviation, which no visible article defines; for the word, type {other.name}"
         return "is not in the loaded vocabularies or articles"
 
 
@@ -106,18 +104,13 @@ class Resolver:
 
     def _uses(self, abbreviations: Iterable[str]) -> defaultdict[str, list[_Use]]:
         uses: defaultdict[str, list[_Use]] = defaultdict(list)
-        for row in self._graph.read(
-            "terms/abbreviations", abbreviations=list(set(abbreviations)), until=self._until
-        ):
+        for row in self._graph.read("terms/abbreviations", abbreviations=list(set(abbreviations)), until=self._until):
             subject = Subject(row["id"], row["name"], row["kind"])
             uses[row["lower"]].append(_Use(row["abbreviation"], subject, row["articles"]))
         return uses
 
     def _own_terms(self, texts: Sequence[str]) -> defaultdict[str, list[Subject]]:
-        rows = [
-            {"text": text, "ids": [_as_identifier(text), term_id(text)], "lower": text.lower()}
-            for text in texts
-        ]
+        rows = [{"text": text, "ids": [_as_identifier(text), term_id(text)], "lower": text.lower()} for text in texts]
         terms: defaultdict[str, list[Subject]] = defaultdict(list)
         for row in self._graph.read("terms/own_terms", rows=rows, until=self._until):
             terms[row["text"]].append(Subject(row["id"], row["name"], row["kind"]))
@@ -125,12 +118,7 @@ class Resolver:
 
     def _pool_wordings(self, meanings: list[Meaning]) -> None:
         """Authors word one term in several ways. Those that share an abbreviation and nearly all words are one."""
-        ids = {
-            c.subject.id
-            for meaning in meanings
-            for c in meaning.candidates
-            if c.subject.id.startswith("TERM:")
-        }
+        ids = {c.subject.id for meaning in meanings for c in meaning.candidates if c.subject.id.startswith("TERM:")}
         if not ids:
             return
         rows = [{"text": term, "ids": [term], "lower": ""} for term in ids]
@@ -196,9 +184,7 @@ def _gene_candidates(text: str, senses: list[Sense]) -> list[Candidate]:
         if fitting:
             # HGNC's own spelling of an old symbol or alias beats a mere likeness to an approved one.
             exact = [
-                s
-                for s in senses
-                if s.role in (Role.SYMBOL, *_OTHER_SYMBOLS) and s.spelling.lower() == text.lower()
+                s for s in senses if s.role in (Role.SYMBOL, *_OTHER_SYMBOLS) and s.spelling.lower() == text.lower()
             ]
             if role == Role.IDENTIFIER or not exact or any(sense in exact for sense in fitting):
                 return _closest(text, fitting)
@@ -210,25 +196,17 @@ def _choose(text: str, senses: list[Sense], uses: list[_Use], own_terms: list[Su
     if text.isupper() and text.isalpha() and len(text) <= LONGEST_ABBREVIATION:
         words = [sense for sense in words if sense.spelling == text or not sense.is_english_word]
     as_typed = _definitions([use for use in uses if use.abbreviation in (text, text.removesuffix("s"))])
-    approved = _closest(
-        text, [sense for sense in senses if sense.role == Role.SYMBOL and sense.spelling == text]
-    )
+    approved = _closest(text, [sense for sense in senses if sense.role == Role.SYMBOL and sense.spelling == text])
     if approved and as_typed:
         # The articles may use an approved symbol for something else, as they use PML for a disease.
-        approved += [
-            rival for rival in as_typed if rival.subject.id != approved[0].subject.id and len(as_typed) == 1
-        ]
+        approved += [rival for rival in as_typed if rival.subject.id != approved[0].subject.id and len(as_typed) == 1]
 
     in_order = (
         _closest(text, [sense for sense in senses if sense.role == Role.IDENTIFIER]),
         approved,
         _closest(
             text,
-            [
-                sense
-                for sense in words
-                if sense.is_descriptor and sense.spelling == text and sense.role == Role.NAME
-            ],
+            [sense for sense in words if sense.is_descriptor and sense.spelling == text and sense.role == Role.NAME],
         ),
         as_typed if not text.istitle() or not words else [],
         _closest(text, [sense for sense in words if sense.is_descriptor and sense.role == Role.NAME]),
@@ -250,9 +228,9 @@ def _definitions(uses: list[_Use], *, every: bool = False) -> list[Candidate]:
     """An abbreviation's meanings, commonest first; only that one if it dominates."""
     articles: Counter[Subject] = Counter()
     for use in uses:
-        articles[
-            next((known for known in articles if _same_term(known.id, use.subject.id)), use.subject)
-        ] += use.articles
+        articles[next((known for known in articles if _same_term(known.id, use.subject.id)), use.subject)] += (
+            use.articles
+        )
     ranked = articles.most_common()
     if ranked and not every and ranked[0][1] >= DOMINANT_SHARE * articles.total():
         ranked = ranked[:1]

@@ -24,9 +24,7 @@ KEPT_MODELS = 6
 def corpus_model(database: Database, revision: str, literature: Literature) -> CorpusModel:
     def fit(folder: Path) -> None:
         rows = database.graph.read("train/sample", until=literature.until, limit=TRAINING_ARTICLES)
-        description = (
-            f"Learning phrases, vectors and topics from {counted(len(rows), 'article')} (cached afterwards)"
-        )
+        description = f"Learning phrases, vectors and topics from {counted(len(rows), 'article')} (cached afterwards)"
         with database.reporter.step(description), threadpool_limits(1):
             model = _train(literature, [row["key"] for row in rows])
             model.scales = _scales(literature, model)
@@ -42,9 +40,7 @@ def _train(literature: Literature, keys: list[int]) -> CorpusModel:
     sample = [text for text, _ in fetcher.articles(keys)]
     trees = sorted(map(tuple, literature.graph.read("train/descriptors")))
     literature.fetch_facts(concept for concept, _ in trees)
-    descriptors = [
-        Descriptor(concept, numbers, literature.facts[concept].articles) for concept, numbers in trees
-    ]
+    descriptors = [Descriptor(concept, numbers, literature.facts[concept].articles) for concept, numbers in trees]
     concept_ids = {token: concept for concept, token in sorted(fetcher.tokens.items(), reverse=True)}
     visible = literature.graph.read("train/visible", until=literature.until)[0]["visible"]
     return train(sample, concept_ids, descriptors, visible)
@@ -54,14 +50,11 @@ def _scales(literature: Literature, model: CorpusModel) -> dict[str, float]:
     """The largest value of each term of poly_multiple over a fixed sample of pairs."""
     ids = sorted(model.token_concepts.values(), key=stable_key)[: SCALE_PAIRS + 10]
     literature.fetch_facts(ids)
-    subjects = [
-        Subject(concept, literature.facts[concept].name, literature.facts[concept].kind) for concept in ids
-    ]
+    subjects = [Subject(concept, literature.facts[concept].name, literature.facts[concept].kind) for concept in ids]
     literature.fetch_subjects(subjects)
     starts, targets = subjects[: 1 + len(subjects) // 12], subjects[1 + len(subjects) // 12 :]
     pairs = [(starts[number % len(starts)], target) for number, target in enumerate(targets)]
     scored = [each.measures for each in Scorer(literature, model).score(pairs)]
     return {
-        name: max([measures[name] for measures in scored if measures[name] > 0], default=1.0)
-        for name in POLY_TERMS
+        name: max([measures[name] for measures in scored if measures[name] > 0], default=1.0) for name in POLY_TERMS
     }

@@ -20,9 +20,7 @@ def settle(copies: Iterable[ArticleRecord]) -> list[ArticleRecord]:
     kept: list[ArticleRecord] = []
     has_dated = False
     for copy in sorted((copy._replace(line=0) for copy in copies), key=_precedence, reverse=True):
-        is_outdated = (copy.revised and has_dated) or (
-            copy.pmid is None and kept and copy.version < kept[0].version
-        )
+        is_outdated = (copy.revised and has_dated) or (copy.pmid is None and kept and copy.version < kept[0].version)
         if not is_outdated and copy not in kept[-1:]:
             kept.append(copy)
             has_dated |= bool(copy.revised)
@@ -38,18 +36,14 @@ def merged(settled: list[ArticleRecord]) -> ArticleRecord:
 
 def packed(settled: list[ArticleRecord]) -> str | None:
     """The copies as JSON, unless the article's own properties say it all."""
-    return (
-        json.dumps([copy._asdict() for copy in settled]) if len(settled) > 1 or settled[0].deleted else None
-    )
+    return json.dumps([copy._asdict() for copy in settled]) if len(settled) > 1 or settled[0].deleted else None
 
 
 def stored_copies(stored: dict[str, Any]) -> list[ArticleRecord]:
     if "copies" in stored:
         return [ArticleRecord(**copy) for copy in json.loads(stored["copies"])]
     absent: dict[str, Any] = {"pmid": None, "year": None, "headings": []}
-    return [
-        ArticleRecord(**absent | {name: stored[name] for name in ArticleRecord._fields if name in stored})
-    ]
+    return [ArticleRecord(**absent | {name: stored[name] for name in ArticleRecord._fields if name in stored})]
 
 
 def require_one_document(new: list[tuple[ArticleRecord, Path]], stored: list[ArticleRecord]) -> None:

@@ -59,9 +59,7 @@ def load(database: Database, paths: Iterable[Path], forced_format: str | None) -
         if sources or state.tagging != database.tagging(state.vocabulary):
             size = sum(Path(source.path).stat().st_size for source in sources.values())
             with _scratch(database) as scratch, _workers(size < SMALL_LOAD_BYTES) as executor, _without_gc():
-                staging = Staging(
-                    {path: formats[path] for path in sources}, scratch, executor, database.reporter
-                )
+                staging = Staging({path: formats[path] for path in sources}, scratch, executor, database.reporter)
                 stored = None if state.is_empty else graph
                 _Load(database, stored, state, staging, executor, report).run(list(sources.values()), scratch)
     return report
@@ -123,15 +121,11 @@ class _Load:
         batches: Iterator[list[list[ArticleRecord]]],
     ) -> None:
         with self.database.reporter.step(description, total) as advance:
-            for batch in map_ahead(
-                self.executor, partial(tag_articles, lexicon), filter(None, batches), 2 * cores()
-            ):
+            for batch in map_ahead(self.executor, partial(tag_articles, lexicon), filter(None, batches), 2 * cores()):
                 writer.write_articles(batch)
                 advance(len(batch.articles) + len(batch.deletions))
 
-    def _with_stored(
-        self, articles: Iterator[Copies]
-    ) -> Iterator[list[tuple[Copies, dict[str, Any] | None]]]:
+    def _with_stored(self, articles: Iterator[Copies]) -> Iterator[list[tuple[Copies, dict[str, Any] | None]]]:
         for batch in _batched(articles):
             ids = [copies[0][0].id for copies in batch]
             rows = self.stored.read("load/stored_articles", ids=ids) if self.stored else []
@@ -151,9 +145,7 @@ class _Load:
                     continue
                 was_there = bool(before) and not before[0].deleted
                 if after[0].deleted:
-                    self.report.articles["deleted"] += was_there or any(
-                        not copy.deleted for copy, _ in copies
-                    )
+                    self.report.articles["deleted"] += was_there or any(not copy.deleted for copy, _ in copies)
                 else:
                     self.report.articles["updated" if was_there else "new"] += 1
                 changed.append(after)

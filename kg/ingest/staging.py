@@ -30,18 +30,14 @@ class FileCounts:
 
 
 class Staging:
-    def __init__(
-        self, formats: dict[Path, str], scratch: Path, executor: Executor, reporter: Reporter
-    ) -> None:
+    def __init__(self, formats: dict[Path, str], scratch: Path, executor: Executor, reporter: Reporter) -> None:
         self._paths = list(formats)
         self._scratch = scratch
         sizes = [path.stat().st_size for path in formats]
         with reporter.step(f"Reading {counted(len(formats), 'file')}", sum(sizes)) as advance:
             largest_first = sorted(range(len(sizes)), key=lambda number: -sizes[number])
             running = {
-                executor.submit(
-                    _stage, self._paths[number], formats[self._paths[number]], number, scratch
-                ): number
+                executor.submit(_stage, self._paths[number], formats[self._paths[number]], number, scratch): number
                 for number in largest_first
             }
             self.counts = [FileCounts() for _ in sizes]
@@ -64,9 +60,7 @@ class Staging:
 
     def articles(self, *, own_documents_only: bool = False) -> Iterator[Copies]:
         """For each article, its copies and the files that they came from."""
-        files = [
-            str(self._scratch / f"articles-{n}.parquet") for n, c in enumerate(self.counts) if c.articles
-        ]
+        files = [str(self._scratch / f"articles-{n}.parquet") for n, c in enumerate(self.counts) if c.articles]
         if not files:
             return
         with counting.connect(self._scratch) as sql:

@@ -37,9 +37,7 @@ def tag_articles(lexicon_folder: Path, settled: list[list[ArticleRecord]]) -> Ar
                 name,
             )
             mentions.append((key, concept, kind, article.year, article.retracted, *facts))
-        definitions += [
-            (key, concept, short, short.lower(), long) for short, long, concept in tagged.abbreviations
-        ]
+        definitions += [(key, concept, short, short.lower(), long) for short, long, concept in tagged.abbreviations]
     return ArticleBatch(
         table(articles, ARTICLES),
         table(deletions, DELETIONS),

@@ -51,37 +51,30 @@ class CorpusModel:
         return {descriptor: row for row, descriptor in enumerate(self.descriptors)}
 
     @cached_property
-    def unit_vectors(self) -> Floats:
-        return self.vectors / np.maximum(np.linalg.norm(self.vectors, axis=1, keepdims=True), 1e-12)
+    def lengths(self) -> Floats:
+        return embedding.lengths(self.vectors)
 
     def count_tokens(self, articles: Iterable[TaggedText]) -> sparse.csr_array:
-        return _count(
-            (with_phrases(plain_tokens(article), self.phrases) for article in articles), self.token_rows
-        )
+        return _count((with_phrases(plain_tokens(article), self.phrases) for article in articles), self.token_rows)
 
     def folded_vector(self, counts: sparse.csr_array) -> Floats:
         """A vector for the concept that these articles have in common."""
-        vector: Floats = (
-            embedding.context_vectors(counts, self.vectors, self.rarity).mean(axis=0) @ self.fold_in
-        )
+        vector: Floats = embedding.context_vectors(counts, self.vectors, self.rarity).mean(axis=0) @ self.fold_in
         return vector
 
     def nearest_concepts(self, vector: Floats, limit: int) -> list[str]:
-        rows, ids = self._concept_rows
-        return [
-            ids[index] for index in np.argsort(-(self.unit_vectors[rows] @ vector), kind="stable")[:limit]
-        ]
+        directions, ids = self._concept_directions
+        return [ids[index] for index in np.argsort(-(directions @ vector), kind="stable")[:limit]]
 
     @cached_property
-    def _concept_rows(self) -> tuple[list[int], list[str]]:
-        return [self.token_rows[token] for token in self.token_concepts], list(self.token_concepts.values())
+    def _concept_directions(self) -> tuple[Floats, list[str]]:
+        rows = [self.token_rows[token] for token in self.token_concepts]
+        return self.vectors[rows] / self.lengths[rows], list(self.token_concepts.values())
 
     def save(self, folder: Path) -> None:
         arrays = {name: getattr(self, name) for name in _ARRAYS} | self.hierarchy._asdict()
         np.savez(folder / "arrays.npz", **arrays)
-        (folder / "facts.json").write_text(
-            json.dumps({name: getattr(self, name) for name in _FACTS}, default=sorted)
-        )
+        (folder / "facts.json").write_text(json.dumps({name: getattr(self, name) for name in _FACTS}, default=sorted))
 
     @classmethod
     def load(cls, folder: Path) -> "CorpusModel":
@@ -124,17 +117,13 @@ def train(
         rarity=rarity,
         fold_in=embedding.fit_fold_in(counts, vectors, rarity),
         topics=corpus_topics,
-        descriptor_rarity=np.log(
-            articles / np.maximum([descriptor.articles for descriptor in descriptors], 1.0)
-        ),
+        descriptor_rarity=np.log(articles / np.maximum([descriptor.articles for descriptor in descriptors], 1.0)),
         hierarchy=hierarchy,
     )
 
 
 def _count(articles: Iterable[list[str]], rows: dict[str, int]) -> sparse.csr_array:
-    return count_matrix(
-        ([rows[token] for token in tokens if token in rows] for tokens in articles), len(rows)
-    )
+    return count_matrix(([rows[token] for token in tokens if token in rows] for tokens in articles), len(rows))
 
 
 def count_matrix(rows: Iterable[list[int]], columns: int) -> sparse.csr_array:

@@ -47,6 +47,12 @@ def train_vectors(articles: list[list[str]], tokens: list[str]) -> Floats:
     return vectors - vectors.mean(axis=0) if len(tokens) > 1 else vectors
 
 
+def lengths(vectors: Floats) -> Floats:
+    """A column of the rows' lengths, safe to divide by."""
+    result: Floats = np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
+    return result
+
+
 def context_vectors(counts: sparse.csr_array, vectors: Floats, rarity: Floats) -> Floats:
     """For each article, the mean of its tokens' vectors, the rare ones weighing most."""
     weights = sparse.csr_array((rarity[counts.indices], counts.indices, counts.indptr), counts.shape)
@@ -57,9 +63,7 @@ def context_vectors(counts: sparse.csr_array, vectors: Floats, rarity: Floats) -
 def fit_fold_in(counts: sparse.csr_array, vectors: Floats, rarity: Floats) -> Floats:
     """The linear map from a token's mean context to its vector (Khodak et al. 2018)."""
     present = counts.sign().T
-    contexts = (present @ context_vectors(counts, vectors, rarity)) / np.maximum(present.sum(axis=1), 1)[
-        :, None
-    ]
+    contexts = (present @ context_vectors(counts, vectors, rarity)) / np.maximum(present.sum(axis=1), 1)[:, None]
     gram = contexts.T.astype(np.float64) @ contexts
     # A strong ridge: the map is used on the noisy mean of one or two articles.
     ridge = (0.5 * np.trace(gram) / len(gram) + 1e-9) * np.eye(len(gram))

@@ -38,115 +38,103 @@ def fit_corpus(counts: sparse.csr_array) -> Floats:
     """Token probabilities (tokens x WIDTH) for a sample of the corpus."""
     articles, tokens = counts.shape
     used = (np.arange(WIDTH) < topic_count(articles)).astype(np.float32)
-    random = np.random.default_rng(1)
-    mixtures = random.gamma(0.3, size=(articles, WIDTH)).astype(np.float32) * used
-    expected = np.ascontiguousarray(counts.T @ mixtures)
-    for _ in range(CORPUS_PASSES):
-        probabilities = _normalised(expected + TOKEN_PRIOR * used)
-        expected = np.zeros((tokens, WIDTH), np.float32)
-        _pass(*_arrays(counts), probabilities, mixtures, ARTICLE_PRIOR * used, expected)
-    return _normalised(expected + TOKEN_PRIOR * used)
+    mixtures = np.random.default_rng(1).gamma(0.3, size=(articles, WIDTH)).astype(np.float32) * used
+    start = (counts.T @ mixtures + TOKEN_PRIOR) * used
+    start = np.ascontiguousarray(start / np.maximum(start.sum(axis=0), 1e-30), np.float32)
+    prior = np.full((tokens, WIDTH), TOKEN_PRIOR, np.float32)
+    present, fitted = _fit(*_by_token(counts), mixtures, start, prior, 1.0, used, CORPUS_PASSES)
+    start[present] = fitted
+    return start
 
 
-def infer_mixtures(counts: sparse.csr_array, probabilities: Floats) -> Floats:
+def infer_mixtures(counts: sparse.csr_array, corpus: Floats) -> Floats:
     """Each article's share of each corpus topic. An article's result does not depend on the others."""
-    used = (probabilities[0] > 0).astype(np.float32)
+    used = (corpus[0] > 0).astype(np.float32)
     mixtures = np.tile(used, (counts.shape[0], 1))
-    for _ in range(MIXTURE_PASSES):
-        _pass(
-            *_arrays(counts), probabilities, mixtures, ARTICLE_PRIOR * used, np.zeros((0, WIDTH), np.float32)
-        )
+    _fit(*_by_token(counts), mixtures, corpus, corpus, np.inf, used, MIXTURE_PASSES)
     return mixtures
 
 
 def fit_region(counts: sparse.csr_array, mixtures: Floats, corpus: Floats) -> RegionTopics:
     """Fit the region whose articles have these token counts and these mixtures of the corpus's topics."""
     mass = mixtures.sum(axis=0)
-    kept = np.sort(
-        np.argsort(-mass, kind="stable")[: min(topic_count(len(mixtures)), np.count_nonzero(mass))]
-    )
+    wanted = min(topic_count(len(mixtures)), np.count_nonzero(mass))
+    kept = np.sort(np.argsort(-mass, kind="stable")[:wanted])
     used = np.zeros(WIDTH, np.float32)
     used[kept] = 1
-    tokens, probabilities, mixtures = _fit_region(*_arrays(counts), mixtures * used, corpus, used)
+    mixtures = mixtures * used
+    tokens, probabilities = _fit(*_by_token(counts), mixtures, corpus, corpus, CORPUS_PRIOR, used, REGION_PASSES)
     columns = slice(len(kept)) if kept[-1] == len(kept) - 1 else kept
     return RegionTopics(tokens, probabilities[:, columns], mixtures[:, columns])
 
 
-def _arrays(counts: sparse.csr_array) -> tuple[NDArray[np.int64], Ints, Floats]:
-    return counts.indptr.astype(np.int64), counts.indices.astype(np.int32, copy=False), counts.data
+def _by_token(counts: sparse.csr_array) -> tuple[Ints, Ints, Floats]:
+    columns = counts.tocsc()
+    return columns.indptr.astype(np.int32, copy=False), columns.indices.astype(np.int32, copy=False), columns.data
 
 
-def _normalised(expected: Floats) -> Floats:
-    return (expected / np.maximum(expected.sum(axis=0), 1e-30)).astype(np.float32)
-
-
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _pass(
-    starts: NDArray[np.int64],
-    tokens: Ints,
+@njit(cache=True, nogil=True, fastmath={"reassoc", "contract", "arcp", "nsz"}, error_model="numpy")
+def _fit(
+    starts: Ints,
+    articles: Ints,
     counts: Floats,
-    probabilities: Floats,
     mixtures: Floats,
+    first_guess: Floats,
     prior: Floats,
-    expected: Floats,
-) -> None:
-    """Update `mixtures` in place, and add each token's expected topic counts to `expected` unless it is empty."""
-    mixture = np.empty(WIDTH, np.float32)
-    gained = np.empty(WIDTH, np.float32)
-    for article in range(len(mixtures)):
-        for topic in range(WIDTH):
-            mixture[topic] = mixtures[article, topic]
-            gained[topic] = prior[topic]
-        for entry in range(starts[article], starts[article + 1]):
-            token = np.uint32(tokens[entry])
-            likelihood = np.float32(1e-30)
+    prior_weight: float,
+    used: Floats,
+    passes: int,
+) -> tuple[Ints, Floats]:
+    """Update `mixtures` in place, and return the tokens that occur with their probabilities.
+
+    An infinite `prior_weight` holds the topics fixed. The loop goes token by token, so that the large table
+    streams through once a pass while the articles' small one stays in the processor's cache.
+    """
+    present = np.flatnonzero(starts[1:] > starts[:-1]).astype(np.int32)
+    learns = prior_weight < np.inf
+    weight = np.float32(prior_weight)
+    expected = np.empty((len(present) if learns else 0, WIDTH), np.float32)
+    gained = np.empty((len(mixtures), WIDTH), np.float32)
+    scales = np.ones(WIDTH, np.float32)
+    totals = np.empty(WIDTH, np.float32)
+    probability = np.empty(WIDTH, np.float32)
+    demand = np.empty(WIDTH, np.float32)
+    for number in range(passes):
+        gained[:] = 0
+        totals[:] = 1e-30
+        for row in range(len(present)):
+            token = np.uint32(present[row])
+            known = expected[row] if learns and number else first_guess[token]
             for topic in range(WIDTH):
-                likelihood += mixture[topic] * probabilities[token, topic]
-            scale = counts[entry] / likelihood
-            for topic in range(WIDTH):
-                gained[topic] += scale * mixture[topic] * probabilities[token, topic]
-            if len(expected):
+                probability[topic] = known[topic] * scales[topic]
+                demand[topic] = 0
+            for entry in range(starts[token], starts[token + 1]):
+                holder = np.uint32(articles[entry])  # unsigned, which spares a check for negative indices
+                likelihood = np.float32(1e-30)
                 for topic in range(WIDTH):
-                    expected[token, topic] += scale * mixture[topic] * probabilities[token, topic]
-        total = gained.sum()
+                    likelihood += mixtures[holder, topic] * probability[topic]
+                share = counts[entry] / likelihood
+                for topic in range(WIDTH):
+                    demand[topic] += share * mixtures[holder, topic]
+                for topic in range(WIDTH):
+                    gained[holder, topic] += share * probability[topic]
+            if learns:
+                for topic in range(WIDTH):
+                    count = probability[topic] * demand[topic] + weight * prior[token, topic]
+                    expected[row, topic] = count
+                    totals[topic] += count
+        if learns:
+            for topic in range(WIDTH):
+                scales[topic] = used[topic] / totals[topic]
+        for article in range(len(mixtures)):
+            total = np.float32(0)
+            for topic in range(WIDTH):
+                gained[article, topic] *= mixtures[article, topic]
+                gained[article, topic] += np.float32(ARTICLE_PRIOR) * used[topic]
+                total += gained[article, topic]
+            for topic in range(WIDTH):
+                mixtures[article, topic] = gained[article, topic] / total
+    for row in range(len(expected)):
         for topic in range(WIDTH):
-            mixtures[article, topic] = gained[topic] / total
-
-
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _fit_region(
-    starts: NDArray[np.int64], tokens: Ints, counts: Floats, mixtures: Floats, corpus: Floats, used: Floats
-) -> tuple[Ints, Floats, Floats]:
-    position = np.zeros(len(corpus), np.int32)
-    for token in tokens:
-        position[token] = 1
-    present = np.empty(position.sum(), np.int32)
-    found = 0
-    for token in range(len(corpus)):
-        if position[token]:
-            present[found], position[token] = token, found
-            found += 1
-    local_tokens = np.empty_like(tokens)
-    for entry in range(len(tokens)):
-        local_tokens[entry] = position[tokens[entry]]
-
-    probabilities = np.empty((found, WIDTH), np.float32)
-    expected = np.empty((found, WIDTH), np.float32)
-    for row in range(found):
-        for topic in range(WIDTH):
-            probabilities[row, topic] = corpus[present[row], topic]
-    prior = np.float32(ARTICLE_PRIOR) * used
-    for _ in range(REGION_PASSES):
-        for row in range(found):
-            for topic in range(WIDTH):
-                expected[row, topic] = np.float32(CORPUS_PRIOR) * corpus[present[row], topic]
-        _pass(starts, local_tokens, counts, probabilities, mixtures, prior, expected)
-        totals = np.full(WIDTH, 1e-30, np.float32)
-        for row in range(found):
-            for topic in range(WIDTH):
-                totals[topic] += expected[row, topic]
-        scales = used / totals
-        for row in range(found):
-            for topic in range(WIDTH):
-                probabilities[row, topic] = expected[row, topic] * scales[topic]
-    return present, probabilities, mixtures
+            expected[row, topic] *= scales[topic]
+    return present, expected

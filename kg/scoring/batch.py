@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from kg.models.corpus_model import CorpusModel
-from kg.models.embedding import Floats
+from kg.models.embedding import Floats, lengths
 from kg.models.topics import fit_region
 from kg.scoring.events import Event, compare_events
 from kg.scoring.measures import MEASURES
@@ -46,7 +46,7 @@ class PairPlan(NamedTuple):
     paths: list[tuple[Step, Step]]
     region: Keys
 
-    def keys(self) -> list[Keys]:
+    def articles(self) -> list[Keys]:
         return [self.region, *(step.sample for path in self.paths for step in path)]
 
 
@@ -64,15 +64,16 @@ def score_pairs(model: CorpusModel, articles: Articles, plans: Sequence[PairPlan
     for plan in plans:
         rows = articles.rows(plan.region)
         topics = fit_region(articles.tokens[rows], articles.mixtures[rows], model.topics)
-        centroids = topics.probabilities.T @ model.vectors[topics.tokens]
-        directions = plan.ends / np.maximum(np.linalg.norm(plan.ends, axis=1, keepdims=True), 1e-12)
+        vectors = model.vectors[topics.tokens]
+        centroids = topics.probabilities.T @ vectors
+        token_cosines = vectors @ (plan.ends / lengths(plan.ends)).T / model.lengths[topics.tokens]
         nodes = np.vstack([plan.ends, centroids])
         pair = Pair(
             c_articles=plan.c_articles,
             links=plan.links,
             ends=plan.ends,
             centroids=centroids,
-            topic_similarity=directions @ model.unit_vectors[topics.tokens].T @ topics.probabilities,
+            topic_similarity=token_cosines.T @ topics.probabilities,
             network=build_network(cosines(nodes, nodes)),
             paths=[
                 compare_events(event(first), event(second), model.hierarchy, model.descriptor_rarity)

@@ -26,9 +26,7 @@ class EventSimilarity(NamedTuple):
     frequency: float
 
 
-def compare_events(
-    first: Event, second: Event, hierarchy: Hierarchy, rarity: NDArray[np.float64]
-) -> EventSimilarity:
+def compare_events(first: Event, second: Event, hierarchy: Hierarchy, rarity: NDArray[np.float64]) -> EventSimilarity:
     frequency = float(np.sqrt(first.articles * second.articles))
     if not len(first.descriptors) or not len(second.descriptors):
         return EventSimilarity(0.0, 0.0, 0.0, frequency)
@@ -69,9 +67,7 @@ def _match(
             if slots[ancestor]:
                 best = max(best, information[ancestor])
                 for word in range(len(claimed)):
-                    total += information[ancestor] * _count_bits(
-                        under[slots[ancestor], word] & ~claimed[word]
-                    )
+                    total += information[ancestor] * _count_bits(under[slots[ancestor], word] & ~claimed[word])
                     claimed[word] |= under[slots[ancestor], word]
         best_total += best
     return total / (len(terms) * len(others)), best_total / len(terms)

@@ -9,6 +9,8 @@ from kg.scoring.network import A, C
 from kg.scoring.pair import Pair, cosines
 from kg.scoring.registry import MEASURES, Direction, measure
 
+__all__ = ["MEASURES"]  # import it from here, where it is filled
+
 HIGHER, LOWER = Direction.HIGHER_IS_BETTER, Direction.LOWER_IS_BETTER
 
 # The coefficient and exponent of each term, which give AUC 0.834 on the table of Sybrandt et al.
@@ -114,8 +116,7 @@ def poly_multiple(pair: Pair) -> float:
 def polynomial(values: Mapping[str, float], scales: Mapping[str, float]) -> float:
     """A negative value counts as 0, since the exponents are fractions."""
     terms = (
-        POLY_TERMS[name][0] * (max(values[name], 0) / scale) ** POLY_TERMS[name][1]
-        for name, scale in scales.items()
+        POLY_TERMS[name][0] * (max(values[name], 0) / scale) ** POLY_TERMS[name][1] for name, scale in scales.items()
     )
     return float(sum(terms))
 

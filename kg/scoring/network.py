@@ -40,9 +40,7 @@ def build_network(cosines: Matrix) -> TopicNetwork:
     eigenvector = np.zeros(len(weights))
     eigenvector[reached] = np.abs(np.linalg.eigh(weights[np.ix_(reached, reached)])[1][:, -1])
     by_degree = np.argsort(-np.diff(starts), kind="stable")
-    return TopicNetwork(
-        weights, walk[::-1], betweenness, eigenvector, _propagate_labels(starts, neighbours, by_degree)
-    )
+    return TopicNetwork(weights, walk[::-1], betweenness, eigenvector, _propagate_labels(starts, neighbours, by_degree))
 
 
 @njit(cache=True, nogil=True)

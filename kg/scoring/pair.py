@@ -25,13 +25,13 @@ class Pair:
     links: Links
     ends: Floats  # the vectors of A and C
     centroids: Floats  # topics x dimensions
-    topic_similarity: Floats  # 2 x topics: the mean cosine of A, and of C, with a topic's tokens
+    topic_similarity: NDArray[np.floating]  # 2 x topics: the mean cosine of A, and of C, with a topic's tokens
     network: TopicNetwork
     paths: list[EventSimilarity]  # the strongest A-B-C paths
     scales: dict[str, float]
 
 
-def cosines(rows: Floats, columns: Floats) -> NDArray[np.float64]:
+def cosines(rows: NDArray[np.floating], columns: NDArray[np.floating]) -> NDArray[np.float64]:
     """Every row's cosine with every row of `columns`. A zero vector has cosine 0."""
     first, second = (part.astype(np.float64) for part in (rows, columns))
     lengths = np.outer(np.linalg.norm(first, axis=1), np.linalg.norm(second, axis=1))

@@ -149,9 +149,7 @@ class ManagedServer:
                 self._process_file.write_text(json.dumps({"pid": process.pid, "ports": ports}))
                 started = self._wait_until_started()
             if started:
-                self._reporter.say(
-                    f"Neo4j runs at bolt://{LOOPBACK}:{ports.bolt}. Stop it with: {self._stop_command}"
-                )
+                self._reporter.say(f"Neo4j runs at bolt://{LOOPBACK}:{ports.bolt}. Stop it with: {self._stop_command}")
                 return
             if b"already in use" not in self._log.read_bytes():
                 break
@@ -202,12 +200,8 @@ class ManagedServer:
 
     def _failure(self, what: str) -> KgError:
         lines = self._log.read_text(errors="replace").splitlines()
-        causes = [
-            line[:300] for line in lines if re.search("Exception|Error|ERROR", line) and line[0] != "\t"
-        ][-3:]
-        return KgError(
-            "\n".join([f"Neo4j {what}. Check free disk space and memory. From {self._log}:", *causes])
-        )
+        causes = [line[:300] for line in lines if re.search("Exception|Error|ERROR", line) and line[0] != "\t"][-3:]
+        return KgError("\n".join([f"Neo4j {what}. Check free disk space and memory. From {self._log}:", *causes]))
 
 
 def _write_private(path: Path, text: str) -> None:

@@ -21,9 +21,7 @@ from kg.store.tables import (
 from kg.store.writer import Claim, Source
 
 CONCEPTS_A_TRANSACTION = 10_000
-_CONTRIBUTION = pa.schema(
-    map(MENTIONS.field, ("article", "concept", "year", "retracted", "in_title", "linked"))
-)
+_CONTRIBUTION = pa.schema(map(MENTIONS.field, ("article", "concept", "year", "retracted", "in_title", "linked")))
 _YEARS = pa.list_(pa.int64())
 _STORED_COUNTS = pa.schema(
     dict.fromkeys(("source", "target", "articles", "titles"), pa.int64())
@@ -81,9 +79,7 @@ class BoltWriter:
         ids = sorted({*added["concept"].to_pylist(), *removed["concept"].to_pylist()})
         concepts = {stable_key(row["id"]): row for row in transaction.run("load/concept_counts", ids=ids)}
         elements = {key: row["element"] for key, row in concepts.items()}
-        nodes = pa.table(
-            {"concept": pa.array(ids, pa.string()), "node": pa.array(map(stable_key, ids), pa.int64())}
-        )
+        nodes = pa.table({"concept": pa.array(ids, pa.string()), "node": pa.array(map(stable_key, ids), pa.int64())})
         for name, rows in {"added": added, "removed": removed, "nodes": nodes}.items():
             self._sql.register(name, rows)
         signed = "FROM (SELECT *, 1 AS sign FROM added UNION ALL SELECT *, -1 FROM removed) JOIN nodes USING (concept)"
@@ -94,28 +90,19 @@ class BoltWriter:
             FROM ({counting.contributions(signed)}) GROUP BY ALL HAVING sum(articles) <> 0 OR sum(titles) <> 0
         """)
 
-        pairs = self._sql.execute(
-            "SELECT DISTINCT source, target FROM changes WHERE source <> target"
-        ).fetchall()
+        pairs = self._sql.execute("SELECT DISTINCT source, target FROM changes WHERE source <> target").fetchall()
         wanted = [(source ^ target, elements[source]) for source, target in pairs]
-        links = {
-            pairs[row[0]]: row[1:] for row in transaction.run("load/link_counts", rows=wanted)[0]["stored"]
-        }
+        links = {pairs[row[0]]: row[1:] for row in transaction.run("load/link_counts", rows=wanted)[0]["stored"]}
         stored = [(*pair, *counts[1:]) for pair, counts in links.items()]
         stored += [
-            (key, key, row["articles"] or 0, 0, row["years"], row["year_counts"], None)
-            for key, row in concepts.items()
+            (key, key, row["articles"] or 0, 0, row["years"], row["year_counts"], None) for key, row in concepts.items()
         ]
         self._sql.register("stored", table(stored, _STORED_COUNTS))
-        totals = self._sql.sql(
-            counting.totals(f"FROM changes UNION ALL {_STORED_CONTRIBUTIONS}")
-        ).to_arrow_table()
+        totals = self._sql.sql(counting.totals(f"FROM changes UNION ALL {_STORED_CONTRIBUTIONS}")).to_arrow_table()
 
         counts, changed, new = [], [], []
         facts = totals.select(["pair", *counting.LINK_COUNTS]).to_pylist()
-        for source, target, row in zip(
-            totals["source"].to_pylist(), totals["target"].to_pylist(), facts, strict=True
-        ):
+        for source, target, row in zip(totals["source"].to_pylist(), totals["target"].to_pylist(), facts, strict=True):
             if source == target:
                 concept_facts = {name: row[name] or None for name in counting.CONCEPT_COUNTS}
                 counts.append({"element": elements[source], "facts": concept_facts})
@@ -136,9 +123,7 @@ def _rows(rows: pa.Table | pa.RecordBatch) -> list[Row]:
 
 def _edges(edges: pa.Table, fact_names: Iterable[str]) -> list[Row]:
     ends = edges.select(["article", "concept"]).to_pylist()
-    return [
-        end | {"facts": facts} for end, facts in zip(ends, _rows(edges.select(list(fact_names))), strict=True)
-    ]
+    return [end | {"facts": facts} for end, facts in zip(ends, _rows(edges.select(list(fact_names))), strict=True)]
 
 
 def _run_by_kind(transaction: Transaction, query: str, rows: list[Row]) -> None:

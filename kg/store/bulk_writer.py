@@ -50,8 +50,7 @@ class BulkWriter:
         self._sql = counting.connect(scratch)
         schemas = ArticleBatch(ARTICLES, DELETIONS, MENTIONS, DEFINITIONS)
         self._files = {
-            name: pq.ParquetWriter(scratch / f"{name}.parquet", schema)
-            for name, schema in schemas._asdict().items()
+            name: pq.ParquetWriter(scratch / f"{name}.parquet", schema) for name, schema in schemas._asdict().items()
         }
 
     def write_vocabulary(self, change: VocabularyChange, digest: str) -> None:
@@ -85,9 +84,7 @@ class BulkWriter:
             file.close()
             self._sql.read_parquet(file.where.as_posix()).create_view(name)
         self._sql.register("concepts", self._vocabulary.concepts)
-        self._sql.execute(
-            "CREATE TABLE terms AS SELECT DISTINCT concept AS id, kind FROM mentions WHERE name NOT NULL"
-        )
+        self._sql.execute("CREATE TABLE terms AS SELECT DISTINCT concept AS id, kind FROM mentions WHERE name NOT NULL")
         term_ids = [row[0] for row in self._sql.execute("SELECT id FROM terms").fetchall()]
         ids = self._vocabulary.concepts["id"].to_pylist() + term_ids
         keys = pa.schema({"concept": pa.string(), "node": pa.int64()})
@@ -104,9 +101,7 @@ class BulkWriter:
         self._sql.execute(f"CREATE TABLE concept_counts AS {concept_totals}")
         passes = 1 + self._sql.table("counted_mentions").shape[0] // MENTIONS_A_PASS
         for share in range(passes):
-            links = counting.totals(
-                f"FROM ({contributions}) WHERE source <> target AND source % {passes} = {share}"
-            )
+            links = counting.totals(f"FROM ({contributions}) WHERE source <> target AND source % {passes} = {share}")
             self._relationships(
                 "CO_OCCURS", "Concept", "source", "target", ("pair", *counting.LINK_COUNTS), f"({links})"
             )
@@ -123,22 +118,16 @@ class BulkWriter:
         self._nodes("DeletedArticle", "FROM deletions")
         # With these, a graph that is imported and not yet indexed is known as kg's, and as unfinished.
         self._nodes("KgGraph", f"SELECT {FORMAT_VERSION} AS format")
-        self._sql.register(
-            "sources", table(self._sources, pa.schema(dict.fromkeys(Source._fields, pa.string())))
-        )
+        self._sql.register("sources", table(self._sources, pa.schema(dict.fromkeys(Source._fields, pa.string()))))
         self._nodes("KgSource", "SELECT *, false AS finished FROM sources")
 
         for kind, rows, facts in (
             ("MENTIONS", "mentions", MENTION_FACTS),
             ("DEFINES", "definitions", DEFINITION_FACTS),
         ):
-            self._relationships(
-                kind, "Article", "article", "node", facts, f"{rows} JOIN nodes USING (concept)"
-            )
+            self._relationships(kind, "Article", "article", "node", facts, f"{rows} JOIN nodes USING (concept)")
         edges = [
-            (stable_key(child), stable_key(p))
-            for child, parents in self._vocabulary.parents.items()
-            for p in parents
+            (stable_key(child), stable_key(p)) for child, parents in self._vocabulary.parents.items() for p in parents
         ]
         self._sql.register("hierarchy", table(edges, pa.schema({"child": pa.int64(), "parent": pa.int64()})))
         self._relationships("BROADER", "Concept", "child", "parent", (), "hierarchy")
@@ -161,9 +150,7 @@ class BulkWriter:
             if item_type == sql_type:
                 columns.append(f'"{name}" AS "{header}"')
             else:
-                columns.append(
-                    f"""nullif(array_to_string("{name}", chr({_ITEM_SEPARATOR})), '') AS "{header}[]" """
-                )
+                columns.append(f"""nullif(array_to_string("{name}", chr({_ITEM_SEPARATOR})), '') AS "{header}[]" """)
         file = self._scratch / f"import-{len(self._arguments)}.csv"
         rows.project(", ".join(columns)).write_csv(str(file), header=True)
         # The importer reads a path as a list of patterns, so it gets one with no user's text in it.

@@ -61,9 +61,7 @@ class Graph:
         with self._session(write=True) as session, session.begin_transaction() as transaction:
             yield Transaction(transaction)
 
-    def run_text(
-        self, query: str, parameters: dict[str, Any], *, write: bool
-    ) -> tuple[list[str], list[neo4j.Record]]:
+    def run_text(self, query: str, parameters: dict[str, Any], *, write: bool) -> tuple[list[str], list[neo4j.Record]]:
         with self._session(write=write) as session:
             result = session.run(query, parameters)
             return list(result.keys()), list(result)
@@ -89,15 +87,11 @@ class Graph:
         try:
             yield
         except exceptions.AuthError as error:
-            raise KgError(
-                f"Neo4j at {uri} refused the sign-in. Check NEO4J_USERNAME and NEO4J_PASSWORD."
-            ) from error
+            raise KgError(f"Neo4j at {uri} refused the sign-in. Check NEO4J_USERNAME and NEO4J_PASSWORD.") from error
         except exceptions.ConfigurationError as error:
             raise KgError(f"NEO4J_URI={uri} is not usable. Write it as bolt://HOST:7687.") from error
         except exceptions.DriverError as error:
-            raise KgError(
-                f"Neo4j at {uri} does not answer. Check that it runs, then run the command again."
-            ) from error
+            raise KgError(f"Neo4j at {uri} does not answer. Check that it runs, then run the command again.") from error
         except exceptions.Neo4jError as error:
             if error.code == "Neo.ClientError.Statement.AccessMode":
                 raise KgError("This query would change the graph. Add --write to allow that.") from error

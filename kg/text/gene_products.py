@@ -32,9 +32,7 @@ def genes_of_products(concepts: Sequence[ConceptRecord]) -> dict[str, str]:
     genes = [concept for concept in concepts if concept.kind == Kind.GENE]
     proteins = [concept for concept in concepts if concept.kind == Kind.PROTEIN]
     approved_symbols = {fold(gene.name): gene.id for gene in genes}
-    old_symbols = _sole_owners(
-        (fold(old), gene.id) for gene in genes for old in _having(gene, Role.PREVIOUS_SYMBOL)
-    )
+    old_symbols = _sole_owners((fold(old), gene.id) for gene in genes for old in _having(gene, Role.PREVIOUS_SYMBOL))
     approved_names = _sole_owners((term_key(gene_name(gene)), gene.id) for gene in genes)
 
     products: dict[str, str] = {}

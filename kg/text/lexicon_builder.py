@@ -23,9 +23,7 @@ _DISORDER_WORDS = re.compile(
     r"dementia|parapleg|diabetes|retardation|autosomal|susceptib|cancer|insomnia|albinism|migraine|obesity",
     re.IGNORECASE,
 )
-_PRODUCT_WORDS = re.compile(
-    r"protein|gene\b|factor|receptor|antigen|regulator|(?<!dise)ase\b|homolog", re.IGNORECASE
-)
+_PRODUCT_WORDS = re.compile(r"protein|gene\b|factor|receptor|antigen|regulator|(?<!dise)ase\b|homolog", re.IGNORECASE)
 _NAMES = pa.schema(
     {
         "key": pa.string(),
@@ -71,9 +69,7 @@ def build_lexicon(folder: Path, concepts: Sequence[ConceptRecord], genes: Mappin
     in_text = (key_hash(form) for row in rows if row[3] > Trust.IF_DEFINED for form in folded_forms(row[0]))
     np.save(folder / "text_hashes.npy", np.sort(np.fromiter(in_text, np.uint32)))
     _save(folder / "names.arrow", _batch(rows, _NAMES).take(order))
-    facts = [
-        (c.id, c.name, gene_name(c) or c.name, c.kind, is_descriptor(c.id), genes.get(c.id)) for c in concepts
-    ]
+    facts = [(c.id, c.name, gene_name(c) or c.name, c.kind, is_descriptor(c.id), genes.get(c.id)) for c in concepts]
     _save(folder / "concepts.arrow", _batch(facts, _CONCEPTS))
 
 
@@ -101,9 +97,7 @@ def _spellings(concept: ConceptRecord, gene: str | None) -> Iterator[tuple[str, 
 class _Judge:
     def __init__(self, concepts: Sequence[ConceptRecord], genes: Mapping[str, str]) -> None:
         frequencies = get_frequency_dict("en", "large")
-        self.english = {
-            word for word, frequency in frequencies.items() if frequency >= ENGLISH_WORD_FREQUENCY
-        }
+        self.english = {word for word, frequency in frequencies.items() if frequency >= ENGLISH_WORD_FREQUENCY}
         # MeSH's descriptors show which symbols are well known as a protein (CD4), and which as something
         # else (CA1, of the hippocampus).
         self._protein_words: defaultdict[str, set[str]] = defaultdict(set)
@@ -165,11 +159,7 @@ class _Judge:
         # A substance's other names include words ("retinal", "same") and short trade names.
         is_word = folded in self.english and not looks_like_symbol(spelling)
         is_code = len(folded) < 4 and role == Role.NEAR_SYNONYM
-        return (
-            Trust.IF_DEFINED
-            if (is_word or is_code) and not _SUBSTANCE_ENDING.search(folded)
-            else Trust.ALWAYS
-        )
+        return Trust.IF_DEFINED if (is_word or is_code) and not _SUBSTANCE_ENDING.search(folded) else Trust.ALWAYS
 
 
 def _batch(rows: Sequence[tuple[object, ...]], schema: pa.Schema) -> pa.RecordBatch:

@@ -55,9 +55,7 @@ def _trust(surface: str, sense: Sense) -> int:
         return Trust.NEVER  # a plural names a family
     if sense.spelling.isalpha() and looks_like_symbol(sense.spelling):
         # AIDS is not "aids".
-        fits = (
-            surface == sense.spelling or stem == sense.spelling or (not sense.is_english_word and len(stem) > 4)
-        )
+        fits = surface == sense.spelling or stem == sense.spelling or (not sense.is_english_word and len(stem) > 4)
         return sense.trust if fits else Trust.NEVER
     if written_in_capitals and (sense.is_english_word or len(stem) < 4) and stem != sense.spelling[:-1]:
         # HAND is not "hand".
@@ -73,27 +71,17 @@ def _symbol_trust(surface: str, sense: Sense) -> int:
         return Trust.NEVER  # "min(-1)"
     if " " in surface and " " not in sense.spelling:
         # "IL 6" can be a gene; "at 1" and "NO 2" are not.
-        return (
-            min(sense.trust, Trust.WITH_EVIDENCE)
-            if len(written) > 3 and written[:2].isupper()
-            else Trust.NEVER
-        )
+        return min(sense.trust, Trust.WITH_EVIDENCE) if len(written) > 3 and written[:2].isupper() else Trust.NEVER
     has_digit = not written.isalpha()
     if has_digit and "-" in surface and "-" not in sense.spelling:
         # PHF-1 is an antibody. Hyphens that are usual for a gene are listed among its spellings.
         return min(sense.trust, Trust.WITH_EVIDENCE)
     if written == listed or written[:2].isupper():
         is_word = written.islower() and not has_digit and sense.is_english_word
-        return (
-            sense.trust if not is_word or sense.trust == Trust.ALWAYS else min(sense.trust, Trust.IF_DEFINED)
-        )
+        return sense.trust if not is_word or sense.trust == Trust.ALWAYS else min(sense.trust, Trust.IF_DEFINED)
     # Other species' genes and proteins are written Trem2, Bdnf or ApoE.
     if sense.is_english_word and not looks_like_symbol(surface):
-        return (
-            sense.trust
-            if listed.islower() and sense.trust == Trust.ALWAYS
-            else min(sense.trust, Trust.IF_DEFINED)
-        )
+        return sense.trust if listed.islower() and sense.trust == Trust.ALWAYS else min(sense.trust, Trust.IF_DEFINED)
     if len(written) < 4 or (written.islower() and not has_digit):
         return min(sense.trust, Trust.WITH_EVIDENCE if len(written) > 2 else Trust.IF_DEFINED)
     return sense.trust

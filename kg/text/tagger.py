@@ -87,9 +87,7 @@ class Tagger:
             if short_form not in abbreviations:
                 match = self._long_form(definition, original, found)
                 long_form = _without_stray_brackets(original[match.start : match.end])
-                abbreviations[short_form] = Abbreviation(
-                    short_form, long_form, match.target.gene or match.target.id
-                )
+                abbreviations[short_form] = Abbreviation(short_form, long_form, match.target.gene or match.target.id)
                 long_forms.append(match)
                 defined |= dict.fromkeys(occurrences(short_form, text), match.target)
 
@@ -114,9 +112,7 @@ class Tagger:
             senses = [sense for sense in self._lexicon.senses(mesh_id(ui)) if sense.id == mesh_id(ui)]
         else:
             senses = [sense for sense in self._lexicon.senses(name) if sense.kind != Kind.GENE]
-            senses.sort(
-                key=lambda sense: (sense.name != name, not sense.is_descriptor, sense.spelling != name)
-            )
+            senses.sort(key=lambda sense: (sense.name != name, not sense.is_descriptor, sense.spelling != name))
         if senses:
             return _target(senses[0])
         return Target(mesh_id(ui), Kind.OTHER.value, own_name=name or ui) if ui else self._new_term(name)
@@ -200,9 +196,7 @@ def _supported_symbols(
     """The ambiguous symbols that this article shows to be genes. A symbol has one meaning in an article."""
     named = {target.gene or target.id for target in (*indexed, *(match.target for match in sure))}
     spelled_out = {
-        initials(text[match.start : match.end])
-        for match in sure
-        if match.target.kind not in (Kind.GENE, Kind.PROTEIN)
+        initials(text[match.start : match.end]) for match in sure if match.target.kind not in (Kind.GENE, Kind.PROTEIN)
     }
     genes: dict[str, Sense] = {}
     open_to_context: dict[str, Sense] = {}
@@ -227,9 +221,7 @@ def _supported_symbols(
                 if is_gene and sense and sense.role == Role.SYMBOL:
                     genes[text[start:end]] = sense
     return [
-        Match(start, end, _target(genes[text[start:end]]))
-        for start, end, _ in doubtful
-        if text[start:end] in genes
+        Match(start, end, _target(genes[text[start:end]])) for start, end, _ in doubtful if text[start:end] in genes
     ]
 
 
