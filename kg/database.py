@@ -67,7 +67,7 @@ class Database:
 
     @contextmanager
     def loading(self) -> Iterator[None]:
-        self.home.mkdir(parents=True, exist_ok=True)
+        self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock = FileLock(self.home / "load.lock")
         try:
             lock.acquire(blocking=False)

@@ -49,7 +49,7 @@ class Literature:
     def fetch_subjects(self, subjects: Iterable[Subject]) -> None:
         new = [subject for subject in set(subjects) if subject not in self._about]
         self.fetch_mentions(concept for subject in new for concept in subject.ids)
-        spelled_out = self._spelled_out([subject for subject in new if subject.id.startswith("TERM:")])
+        spelled_out = self._spelled_out([subject for subject in new if subject.is_own_term])
         for subject in new:
             parts = [self.mentioning[concept] for concept in subject.ids] + spelled_out.get(subject, [])
             self._about[subject] = parts[0] if len(parts) == 1 else np.unique(np.concatenate(parts))

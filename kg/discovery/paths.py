@@ -25,17 +25,12 @@ class PathFinder:
     def __init__(self, literature: Literature, a: Subject, articles: int) -> None:
         self._literature, self._articles = literature, articles
         self.a = a
-        keys = literature.about(a)
-        sample = keys[:A_SAMPLE]
-        rows = [
-            row for row in literature.graph.read("rank/first_steps", articles=sample.tolist()) if row[0] not in a.ids
-        ]
-        literature.fetch_facts(row[0] for row in rows)
-        self._terms: list[str] = [row[0] for row in rows]
+        first_steps = _steps_from(a, literature)
+        literature.fetch_facts(first_steps)
+        self._terms = list(first_steps)
         self._term_articles = np.array([literature.facts[term].articles for term in self._terms], np.float64)
-        both = np.minimum(np.array([row[1] for row in rows]) * len(keys) / len(sample), self._term_articles)
-        self._with_a = association(both, len(keys), self._term_articles, articles)
-        self._both = both
+        self._both = np.minimum(list(first_steps.values()), self._term_articles)
+        self._with_a = association(self._both, len(literature.about(a)), self._term_articles, articles)
         repeats_a = {
             term
             for term, strength in zip(self._terms, self._with_a, strict=True)
@@ -46,20 +41,19 @@ class PathFinder:
 
     def to(self, targets: Sequence[Subject]) -> list[Paths]:
         literature = self._literature
-        ids = list({concept for target in targets for concept in target.ids})
-        found: dict[str, list[list[int]]] = dict(
-            literature.graph.read("rank/paths", targets=ids, first_steps=self._steps, until=literature.until)
-        )
-        return [
-            self._paths(target, [step for concept in target.ids for step in found.get(concept, [])])
-            for target in targets
-        ]
+        ids = [target.id for target in targets if not target.is_own_term]
+        rows = literature.graph.read("rank/paths", targets=ids, first_steps=self._steps, until=literature.until)
+        found = {row["id"]: row["paths"] for row in rows}
+        for target in targets:
+            if target.is_own_term:
+                # Its links lack the articles that only spell it out, so it is walked from its articles as A is.
+                steps = _steps_from(target, literature).items()
+                found[target.id] = [(self._steps[term], both) for term, both in steps if term in self._steps]
+        return [self._paths(target, found.get(target.id, [])) for target in targets]
 
-    def _paths(self, target: Subject, steps: list[list[int]]) -> Paths:
-        own = {self._steps.get(concept) for concept in target.ids}
-        found = np.array([step for step in steps if step[0] not in own], np.int64).reshape(-1, 2)
-        terms, position = np.unique(found[:, 0], return_inverse=True)
-        both = np.bincount(position, found[:, 1], len(terms))
+    def _paths(self, target: Subject, steps: list[tuple[int, float]]) -> Paths:
+        found = np.array(sorted(steps)).reshape(-1, 2)
+        terms, both = found[:, 0].astype(np.int64), found[:, 1]
         term_articles = self._term_articles[terms]
         with_c = association(both, len(self._literature.about(target)), term_articles, self._articles)
         with_a = self._with_a[terms]
@@ -67,6 +61,14 @@ class PathFinder:
         order = np.lexsort((-self._both[terms] * both / term_articles**2, -with_a * with_c))
         strongest = [self._terms[term] for term in terms[order[:STRONGEST_PATHS]]]
         return Paths(Links(with_a, with_c, self._a_norm), strongest)
+
+
+def _steps_from(subject: Subject, literature: Literature) -> dict[str, float]:
+    """The linking terms in a subject's articles, each with the number of articles that have both."""
+    keys = literature.about(subject)
+    sample = keys[:A_SAMPLE]
+    rows = literature.graph.read("rank/first_steps", articles=sample.tolist())
+    return {term: both * len(keys) / len(sample) for term, both in rows if term not in subject.ids}
 
 
 def _words(name: str) -> set[str]:

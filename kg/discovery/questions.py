@@ -49,7 +49,7 @@ class Asker:
         return self._distinct([Question(a_text, a, entry.text, meanings[entry.text].subject) for entry in entries])
 
     def of_kind(self, a_text: str, a: Subject, kind: str) -> list[Question]:
-        if kind.title() not in set(Kind):
+        if kind.title() not in list(Kind):
             raise KgError(f"--kind {kind} is not a kind. Choose from: {', '.join(Kind).lower()}.")
         rows = self.literature.graph.read("terms/of_kind", kind=kind.title(), until=self.literature.until)
         if not rows:

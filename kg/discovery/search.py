@@ -1,13 +1,15 @@
 """Looking a term up: its senses, or the nearest matches, with their article counts."""
 
+import math
 from typing import NamedTuple
 
 from kg.discovery.literature import Literature
-from kg.discovery.subjects import Candidate, Meaning, Resolver, Subject
+from kg.discovery.resolver import Resolver
+from kg.discovery.subjects import Candidate, Meaning, Subject
 from kg.errors import KgError
 from kg.progress import counted
-from kg.text.lexicon import Lexicon
-from kg.text.normalise import fold
+from kg.text.lexicon import NEAR, Lexicon, likeness
+from kg.text.normalise import term_key
 from loaders.records import Role
 
 NEAR_MATCHES = 100
@@ -29,20 +31,15 @@ class Search:
     def find(self, meaning: Meaning, limit: int) -> list[Hit]:
         """The senses of a term, the chosen one first, and then near matches."""
         exact = [*meaning.candidates, *meaning.others]
-        self._literature.fetch_subjects(candidate.subject for candidate in meaning.candidates)
-        near = self._near(meaning.text)
-        self._literature.fetch_facts(candidate.subject.id for candidate in (*exact, *near))
-        hits: dict[str, Hit] = {}
-        for subject, reason in (
-            *exact,
-            *sorted(near, key=lambda c: not self._literature.facts[c.subject.id].articles),
-        ):
-            is_chosen = any(subject == candidate.subject for candidate in meaning.candidates)
-            articles = (
-                len(self._literature.about(subject)) if is_chosen else self._literature.facts[subject.id].articles
-            )
-            hits.setdefault(subject.id, Hit(subject.id, subject.name, subject.kind, articles, reason))
-        return list(hits.values())[:limit]
+        firsts: dict[str, Candidate] = {}
+        for candidate in (*exact, *self._near(meaning.text)):
+            firsts.setdefault(candidate.subject.id, candidate)
+        shown: list[Candidate] = []
+        for candidate in self.resolver.with_variants(list(firsts.values())[: 3 * limit]):
+            if len(shown) < limit and not any(candidate.subject.id in earlier.subject.ids for earlier in shown):
+                shown.append(candidate)
+        self._literature.fetch_subjects(subject for subject, _ in shown)
+        return [Hit(s.id, s.name, s.kind, len(self._literature.about(s)), reason) for s, reason in shown]
 
     def require(self, text: str) -> Candidate:
         """The one meaning of a term, or an error that lists what to choose from."""
@@ -60,29 +57,18 @@ class Search:
         raise KgError("\n".join([f"{text!r} {meaning.problem}.{advice}", *lines]))
 
     def _near(self, text: str) -> list[Candidate]:
-        from rapidfuzz import fuzz
-
         spelled = [
-            (
-                sense.name if sense.role == Role.PERMUTED else sense.spelling,
-                sense.spelling,
-                self.resolver.subject_of(sense),
-            )
+            (sense.spelling, sense.name if sense.role == Role.PERMUTED else sense.spelling, subject)
             for sense in self._lexicon.near(text, NEAR_MATCHES)
-            if sense.role != Role.IDENTIFIER
+            if sense.role != Role.IDENTIFIER and (subject := self.resolver.subject_of(sense))
         ]
-        for row in self._literature.graph.read("terms/near_terms", start=text[:3].lower()):
+        for row in self._literature.graph.read(
+            "terms/near_terms", start=text[:3].lower(), until=self._literature.until
+        ):
             spelled.append((row["spelling"], row["spelling"], Subject(row["id"], row["name"], row["kind"])))
-
-        def likeness(spelling: str) -> float:
-            typed, listed = fold(text), fold(spelling)
-            return (
-                75 + 25 * len(typed) / len(listed) if typed and listed.startswith(typed) else fuzz.ratio(typed, listed)
-            )
-
-        rated = sorted(((-likeness(spelling), shown, subject) for shown, spelling, subject in spelled))
-        return [
-            Candidate(subject, f'near "{shown}"')
-            for unlikeness, shown, subject in rated[:NEAR_MATCHES]
-            if -unlikeness >= 74
-        ]
+        scores = likeness(term_key(text), [term_key(spelling) for spelling, _, _ in spelled])
+        near = [(score, *match[1:]) for score, match in zip(scores, spelled, strict=True) if score >= NEAR]
+        self._literature.fetch_facts(subject.id for _, _, subject in near)
+        # What the loaded articles are about is more likely to be meant.
+        near.sort(key=lambda match: -match[0] - 3 * math.log1p(self._literature.facts[match[2].id].articles))
+        return [Candidate(subject, f'near "{shown}"') for _, shown, subject in near]

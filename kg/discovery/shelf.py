@@ -10,6 +10,7 @@ from kg.models.corpus_model import CorpusModel, count_matrix
 from kg.models.tokens import TaggedText, concept_token
 from kg.models.topics import infer_mixtures
 from kg.scoring.batch import Articles
+from kg.text.mentions import article_text
 
 ARTICLES_A_QUERY = 2_000
 KEPT_ARTICLES = 300_000  # about 400 MB
@@ -36,7 +37,7 @@ class Fetcher:
                 terms = [concept for concept, indexed in descriptors if indexed] or [
                     concept for concept, _ in descriptors
                 ]
-                yield TaggedText(key, f"{title}\n{abstract}", concepts), terms
+                yield TaggedText(key, article_text(title, abstract), concepts), terms
 
 
 class Shelf:

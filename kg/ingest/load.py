@@ -3,9 +3,10 @@
 import gc
 import hashlib
 import shutil
+import signal
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -13,6 +14,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
+import duckdb
 from loky import ProcessPoolExecutor
 
 from kg.cache import digest
@@ -93,7 +95,10 @@ class _Load:
                 writer, "Updating stored articles", None, lexicon, self._stale(self.stored, lexicon.name)
             )
         loaded = sorted(self.state.loaded | {source.digest for source in sources})
-        writer.finish().release(revision=digest(loaded, lexicon.name), tagging=lexicon.name)
+        claim = writer.finish()
+        if not self.state.revision:  # the first load, or the end of one that was interrupted after its import
+            claim.name_imported_terms()
+        claim.release(revision=digest(loaded, lexicon.name), tagging=lexicon.name)
 
         report.files = len(sources)
         for counts in self.staging.counts:
@@ -185,6 +190,8 @@ def _scratch(database: Database) -> Iterator[Path]:
     folder.mkdir(mode=0o700)
     try:
         yield folder
+    except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
+        raise KgError(f"The load ran out of room in {folder} ({error}). Free some, and run it again.") from error
     finally:
         shutil.rmtree(folder, ignore_errors=True)
 
@@ -196,9 +203,14 @@ def _workers(is_small: bool) -> Iterator[Executor]:
             yield thread
         return
     # Idle workers leave, which frees their memory for Neo4j and ends those of a killed load.
-    processes = ProcessPoolExecutor(cores(), timeout=20)
+    # Ctrl-C is for the parent alone, which ends them.
+    processes = ProcessPoolExecutor(
+        cores(), timeout=20, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
+    )
     try:
         yield processes
+    except BrokenExecutor as error:
+        raise KgError("A worker process died, most likely short of memory. Run the command again.") from error
     finally:
         processes.shutdown(kill_workers=True)
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from kg.ingest.copies import merged, packed
 from kg.store.tables import ARTICLES, DEFINITIONS, DELETIONS, MENTIONS, ArticleBatch, stable_key, table
 from kg.text.lexicon import Lexicon
-from kg.text.tagger import Mention, Tagger
+from kg.text.mentions import Mention
+from kg.text.tagger import Tagger
 from loaders.records import ArticleRecord, Kind
 
 # Links grow with the square of an article's concepts, so only its most prominent ones are linked.

@@ -100,12 +100,10 @@ def train(
     phrases = learn_phrases(plain)
     texts = [with_phrases(tokens, phrases) for tokens in plain]
     tokens = embedding.frequent_tokens(texts)
+    counts = _count(texts, {token: row for row, token in enumerate(tokens)})
     with ThreadPoolExecutor(1) as other_core:
-        training = other_core.submit(embedding.train_vectors, texts, tokens)
-        counts = _count(texts, {token: row for row, token in enumerate(tokens)})
-        corpus_topics = topics.fit_corpus(counts)
-        hierarchy = build_hierarchy([descriptor.tree_numbers for descriptor in descriptors])
-        vectors = training.result()
+        corpus_topics = other_core.submit(topics.fit_corpus, counts)
+        vectors = embedding.train_vectors(texts, tokens)
     rarity = np.log1p(len(sample) / np.bincount(counts.indices, minlength=len(tokens))).astype(np.float32)
     return CorpusModel(
         articles=articles,
@@ -116,9 +114,9 @@ def train(
         vectors=vectors,
         rarity=rarity,
         fold_in=embedding.fit_fold_in(counts, vectors, rarity),
-        topics=corpus_topics,
+        topics=corpus_topics.result(),
         descriptor_rarity=np.log(articles / np.maximum([descriptor.articles for descriptor in descriptors], 1.0)),
-        hierarchy=hierarchy,
+        hierarchy=build_hierarchy([descriptor.tree_numbers for descriptor in descriptors]),
     )
 
 

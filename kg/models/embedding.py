@@ -17,7 +17,7 @@ Floats = NDArray[np.float32]
 def frequent_tokens(articles: list[list[str]]) -> list[str]:
     counts = Counter(token for tokens in articles for token in tokens)
     least = 5 if counts.total() > 200_000 else 2 if counts.total() > 2_000 else 1
-    frequent = [token for token, count in counts.items() if count >= least]
+    frequent = [token for token, count in counts.items() if count >= least] or list(counts)
     return sorted(frequent, key=lambda token: (-counts[token], token))[:MAX_TOKENS]
 
 

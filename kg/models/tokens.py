@@ -48,7 +48,7 @@ def plain_tokens(article: TaggedText) -> list[str]:
             tokens.append(token)
             reached = -negated_end
     tokens += _word_tokens(article.text[reached:])
-    # Indexing terms have no place in the text. A fixed order would make neighbours of the same ones each time.
+    # Indexing terms and names inside longer ones go last, shuffled, or the same ones would always be neighbours.
     unplaced = {token for token, _ in article.concepts}.difference(tokens)
     return tokens + sorted(unplaced, key=lambda token: (zlib.crc32(f"{token}{article.key}".encode()), token))
 

@@ -118,6 +118,7 @@ class ManagedServer:
             (self.folder / name).mkdir(exist_ok=True)
         (self.folder / "conf" / "neo4j.conf").write_text(neo4j_conf(ports, memory_bytes()))
         if self._import_marker.exists():
+            self._end_orphaned_import()
             for name in ("databases", "transactions"):
                 shutil.rmtree(self.folder / "data" / name / "neo4j", ignore_errors=True)
             self._import_marker.unlink()
@@ -128,6 +129,12 @@ class ManagedServer:
             password = secrets.token_hex(16)
             self._admin("dbms", "set-initial-password", password)
             _write_private(self.password_file, password)
+
+    def _end_orphaned_import(self) -> None:
+        """The importer outlives a kg that was killed, and would go on writing to the store."""
+        for process in psutil.process_iter(["cmdline"]):
+            if (process.info["cmdline"] or [])[1:] == [f"@{self.folder / 'admin.args'}"]:
+                _end(process)
 
     def _launch(self) -> None:
         # Another program can take a port between our check and Neo4j's bind.

@@ -62,7 +62,7 @@ class BulkWriter:
 
     def finish(self) -> Claim:
         with self._reporter.step("Counting links"):
-            term_ids = self._open_tables()
+            self._open_tables()
             self._export_links()
             self._export_the_rest()
             self._sql.close()
@@ -73,23 +73,18 @@ class BulkWriter:
         graph = self._reconnect()
         with self._reporter.step("Indexing"):
             claim = Claim(graph, self._sources)
-            for start in range(0, len(term_ids) + 1, 20_000):
-                with claim.transaction(vocabulary=self._vocabulary_digest) as transaction:
-                    transaction.run("load/name_terms", ids=term_ids[start : start + 20_000])
-        return claim
+            with claim.transaction(vocabulary=self._vocabulary_digest):
+                return claim
 
-    def _open_tables(self) -> list[str]:
-        """Make the tables known to SQL, and return the ids of the concepts that only articles name."""
+    def _open_tables(self) -> None:
         for name, file in self._files.items():
             file.close()
             self._sql.read_parquet(file.where.as_posix()).create_view(name)
         self._sql.register("concepts", self._vocabulary.concepts)
         self._sql.execute("CREATE TABLE terms AS SELECT DISTINCT concept AS id, kind FROM mentions WHERE name NOT NULL")
-        term_ids = [row[0] for row in self._sql.execute("SELECT id FROM terms").fetchall()]
-        ids = self._vocabulary.concepts["id"].to_pylist() + term_ids
+        ids = [row[0] for row in self._sql.execute("SELECT id FROM concepts UNION ALL SELECT id FROM terms").fetchall()]
         keys = pa.schema({"concept": pa.string(), "node": pa.int64()})
         self._sql.register("nodes", table([(concept, stable_key(concept)) for concept in ids], keys))
-        return term_ids
 
     def _export_links(self) -> None:
         self._sql.execute("""

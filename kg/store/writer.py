@@ -11,6 +11,8 @@ from kg.store.queries import library
 from kg.store.state import FORMAT_VERSION
 from kg.store.tables import ArticleBatch, VocabularyChange
 
+TERMS_A_TRANSACTION = 20_000
+
 
 class Source(NamedTuple):
     digest: str
@@ -37,6 +39,12 @@ class Claim:
             if not transaction.run("load/hold", loader=self._token, facts=facts):
                 raise KgError("Another `kg load` took over this database. When it ends, run this one again.")
             yield transaction
+
+    def name_imported_terms(self) -> None:
+        ids = [row["id"] for row in self._graph.read("load/unnamed_terms")]
+        for start in range(0, len(ids), TERMS_A_TRANSACTION):
+            with self.transaction() as transaction:
+                transaction.run("load/name_terms", ids=ids[start : start + TERMS_A_TRANSACTION])
 
     def release(self, **facts: Any) -> None:
         with self.transaction(loader=None, **facts) as transaction:

@@ -66,14 +66,19 @@ def _long_form_length(short_form: str, before: str) -> int:
         first_word = long_form.split(" ", 1)[0]
         if fold(long_form[0])[:1] != letters[:1] or first_word.lower() in STOP_WORDS:
             continue
-        remaining = iter(fold(long_form))
-        if all(letter in remaining for letter in letters):
+        if _in_order(letters, fold(long_form)):
             fitting.append(long_form)
-    # Initials beat the shortest fit: "cerebral cortical atrophy (CCA)", not "cortical atrophy".
-    long_form = next((form for form in fitting if initials(form) == letters), fitting[0] if fitting else "")
+    # Words that all give their initial beat the shortest fit: "transactivator of transcription (Tat)".
+    by_initials = [form for form in fitting if _in_order(initials(form), letters)]
+    long_form = by_initials[-1] if by_initials else fitting[0] if fitting else ""
     is_expansion = len(long_form) > len(short_form) + 1 and stem not in WORD.findall(long_form)
     return len(long_form) if is_expansion else 0
 
 
 def initials(phrase: str) -> str:
     return "".join(word[0] for word in words(phrase) if word not in STOP_WORDS)
+
+
+def _in_order(letters: str, text: str) -> bool:
+    remaining = iter(text)
+    return all(letter in remaining for letter in letters)

@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 
 from kg.text.normalise import term_key
 
+NEAR = 72
+
 
 class Trust(IntEnum):
     """What an article must offer before a spelling in it counts as a mention."""
@@ -46,6 +48,17 @@ def key_hash(folded: str) -> int:
     return zlib.crc32(folded.encode())
 
 
+def likeness(key: str, keys: list[str]) -> NDArray[np.float32]:
+    """From 0 to 100, how like the key each of the others is, as a whole or in how it begins."""
+    from rapidfuzz import fuzz, process
+
+    whole, start = (
+        process.cdist([key], choices, scorer=fuzz.ratio)[0] for choices in (keys, [k[: len(key) + 1] for k in keys])
+    )
+    scores: NDArray[np.float32] = np.maximum(whole, 0.85 * start + 0.15 * whole)
+    return scores
+
+
 class Lexicon:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -75,26 +88,20 @@ class Lexicon:
         return found
 
     def near(self, text: str, limit: int) -> list[Sense]:
-        """Senses whose spelling starts with the text or differs from it by a slip, closest first."""
+        """Senses that `likeness` puts near the text, closest first."""
         import pyarrow.compute as pc
-        from rapidfuzz import fuzz, process
 
         key = term_key(text)
         if not key:
             return []
-        slack = 1 + len(key) // 5
-        excess = np.from_dlpack(pc.utf8_length(self._keys)) - len(key)
-        # A slip seldom hits both ends of a word, and this spares comparing every name.
-        same_end = pc.or_(pc.starts_with(self._keys, key[:2]), pc.ends_with(self._keys, key[-3:]))
-        rows = np.from_dlpack(pc.indices_nonzero(same_end)).astype(np.int64)
-        similar = [int(row) for row in rows[np.abs(excess[rows]) <= slack]]
-        keys = [self._keys[row].as_py() for row in similar]
-        slips = process.extract(key, keys, scorer=fuzz.ratio, score_cutoff=74, limit=limit)
-        longer = np.from_dlpack(pc.indices_nonzero(pc.starts_with(self._keys, key))).astype(np.int64)
-        shortest = longer[np.argsort(excess[longer], kind="stable")[:limit]]
-        scored = [(score, similar[position]) for _, score, position in slips]
-        scored += [(75 + 25 * len(key) / (len(key) + excess[row]), int(row)) for row in shortest]
-        return [self._sense(row) for _, row in sorted(scored, key=lambda pair: (-pair[0], pair[1]))]
+        # A slip seldom hits both ends of a name, and this spares comparing every one.
+        same_end = pc.or_(pc.starts_with(self._keys, key[:2]), pc.ends_with(self._keys, key[-4:]))
+        rows = pc.indices_nonzero(same_end)
+        scores = likeness(key, self._keys.take(rows).to_pylist())
+        # Supplementary records outnumber the rest ten to one, and are seldom meant.
+        is_descriptor = self._concepts.column("is_descriptor").take(self._owners.take(rows))
+        best = np.argsort(-scores - 5 * is_descriptor.to_numpy(zero_copy_only=False), kind="stable")[:limit]
+        return [self._sense(rows[index].as_py()) for index in best if scores[index] >= NEAR]
 
     def _sense(self, row: int) -> Sense:
         concept = self._owners[row].as_py()

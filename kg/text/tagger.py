@@ -1,60 +1,20 @@
 """The concepts in one article. They depend on that article and the vocabularies, and on nothing else."""
 
 import re
-from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import pairwise, permutations
-from typing import NamedTuple
 
 from kg.text.abbreviations import Definition, definitions, initials, occurrences, singular_short_form
-from kg.text.lexicon import Lexicon, Sense, Trust
+from kg.text.lexicon import Lexicon, Trust
+from kg.text.mentions import Abbreviation, Match, Tagged, Target, article_text, collect_mentions, target_of
 from kg.text.normalise import blank_possessives, fold, singular, term_id, words
 from kg.text.readings import Reading, is_symbol, read
 from kg.text.scanner import Scanner
-from kg.text.symbol_context import are_listed_together, has_gene_cue
-from loaders.records import Heading, Kind, Role, mesh_id
+from kg.text.symbol_context import supported_symbols
+from loaders.records import Heading, Kind, mesh_id
 
 REMEMBERED_SPELLINGS = 300_000
 
 _IDIOMS = re.compile(r"(?:one|other) hand\b|\bleads? (?:\w+ )?to\b|\b(?:can|may|might|could|would|to) lead\b")
-
-
-class Target(NamedTuple):
-    """A concept as the tagger knows it."""
-
-    id: str
-    kind: str
-    gene: str | None = None
-    own_name: str | None = None  # set where no vocabulary has the concept
-
-
-class Match(NamedTuple):
-    start: int
-    end: int
-    target: Target
-
-
-@dataclass(slots=True)
-class Mention:
-    target: Target
-    spans: list[int] = field(default_factory=list)  # start, end, start, end... in `article_text`
-    indexed: bool = False
-    major: bool = False
-
-
-class Abbreviation(NamedTuple):
-    short_form: str
-    long_form: str
-    concept: str
-
-
-class Tagged(NamedTuple):
-    mentions: list[Mention]
-    abbreviations: list[Abbreviation]
-
-
-def article_text(title: str, abstract: str) -> str:
-    return f"{title}\n{abstract}"
 
 
 class Tagger:
@@ -97,12 +57,12 @@ class Tagger:
             if span in defined:
                 sure.append(Match(*span, defined[span]))
             elif found[span].trust == Trust.ALWAYS:
-                sure.append(Match(*span, _target(found[span].senses[0])))
+                sure.append(Match(*span, target_of(found[span].senses[0])))
             else:
                 doubtful.append((*span, found[span]))
         if doubtful:
-            sure += _supported_symbols(text, doubtful, sure, [target for target, _ in indexing])
-        return Tagged(_mentions([*sure, *long_forms], indexing), list(abbreviations.values()))
+            sure += supported_symbols(text, doubtful, sure, [target for target, _ in indexing])
+        return Tagged(collect_mentions([*sure, *long_forms], indexing), list(abbreviations.values()))
 
     def _read(self, surface: str) -> Reading | None:
         return read(surface, self._lexicon.senses(surface), Trust.WITH_EVIDENCE)
@@ -114,7 +74,7 @@ class Tagger:
             senses = [sense for sense in self._lexicon.senses(name) if sense.kind != Kind.GENE]
             senses.sort(key=lambda sense: (sense.name != name, not sense.is_descriptor, sense.spelling != name))
         if senses:
-            return _target(senses[0])
+            return target_of(senses[0])
         return Target(mesh_id(ui), Kind.OTHER.value, own_name=name or ui) if ui else self._new_term(name)
 
     def _long_form(self, definition: Definition, text: str, found: dict[tuple[int, int], Reading]) -> Match:
@@ -127,7 +87,7 @@ class Tagger:
                 and reading.trust == Trust.ALWAYS
                 and (found_start < start or sorted(initials(text[found_start:end])) == letters)
             ):
-                return Match(found_start, end, _target(reading.senses[0]))
+                return Match(found_start, end, target_of(reading.senses[0]))
         return Match(start, end, self._defined_target(short_form, text[start:end]))
 
     def _find_defined(self, short_form: str, long_form: str) -> Target:
@@ -136,13 +96,13 @@ class Tagger:
         symbol_senses = by_symbol.senses if by_symbol else ()
         if reading:
             agreed = {sense.stands_for for sense in symbol_senses}
-            return _target(max(reading.senses, key=lambda sense: sense.stands_for in agreed))
+            return target_of(max(reading.senses, key=lambda sense: sense.stands_for in agreed))
         # Authors word a gene's name in many ways, so a symbol with a digit outweighs an unlisted long form.
         if by_symbol and by_symbol.trust == Trust.ALWAYS and not short_form.isalpha():
-            return _target(symbol_senses[0])
+            return target_of(symbol_senses[0])
         for sense in symbol_senses:
             if _shares_most_words(long_form, sense.full_name):
-                return _target(sense)
+                return target_of(sense)
         return self._new_term(long_form)
 
     def _new_term(self, name: str) -> Target:
@@ -159,10 +119,6 @@ class Tagger:
                     _without_stray_brackets(name),
                 )
         return Target(term_id(name), Kind.OTHER.value, None, _without_stray_brackets(name))
-
-
-def _target(sense: Sense) -> Target:
-    return Target(sense.id, sense.kind, sense.gene)
 
 
 def _unshouted(text: str) -> str:
@@ -188,56 +144,3 @@ def _longest_first(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
             kept.append((start, end))
             reached = end
     return kept
-
-
-def _supported_symbols(
-    text: str, doubtful: list[tuple[int, int, Reading]], sure: list[Match], indexed: list[Target]
-) -> list[Match]:
-    """The ambiguous symbols that this article shows to be genes. A symbol has one meaning in an article."""
-    named = {target.gene or target.id for target in (*indexed, *(match.target for match in sure))}
-    spelled_out = {
-        initials(text[match.start : match.end]) for match in sure if match.target.kind not in (Kind.GENE, Kind.PROTEIN)
-    }
-    genes: dict[str, Sense] = {}
-    open_to_context: dict[str, Sense] = {}
-    for start, end, reading in doubtful:
-        symbol = text[start:end]
-        corroborated = [sense for sense in reading.senses if sense.stands_for in named]
-        if corroborated:
-            genes[symbol] = corroborated[0]
-        elif len(reading.senses) == 1 and fold(symbol) not in spelled_out:
-            open_to_context[symbol] = reading.senses[0]
-            if has_gene_cue(text, start, end):
-                genes[symbol] = reading.senses[0]
-
-    neighbours = sorted(
-        [(m.start, m.end, True) for m in sure if m.target.kind == Kind.GENE or m.target.gene]
-        + [(start, end, text[start:end] in genes) for start, end, _ in doubtful]
-    )
-    for pair in pairwise(neighbours):
-        if are_listed_together(text, pair[0][1], pair[1][0]):
-            for (_, _, is_gene), (start, end, _) in permutations(pair):
-                sense = open_to_context.get(text[start:end])
-                if is_gene and sense and sense.role == Role.SYMBOL:
-                    genes[text[start:end]] = sense
-    return [
-        Match(start, end, _target(genes[text[start:end]])) for start, end, _ in doubtful if text[start:end] in genes
-    ]
-
-
-def _mentions(matches: list[Match], indexing: list[tuple[Target, bool]]) -> list[Mention]:
-    mentions: dict[str, Mention] = {}
-
-    def of(target: Target) -> list[Mention]:
-        targets = (target, Target(target.gene, Kind.GENE.value)) if target.gene else (target,)
-        return [mentions.get(each.id) or mentions.setdefault(each.id, Mention(each)) for each in targets]
-
-    for start, end, target in sorted(matches, key=lambda match: (match.start, -match.end)):
-        for mention in of(target):
-            if not mention.spans or mention.spans[-1] <= start:
-                mention.spans += (start, end)
-    for target, major in indexing:
-        for mention in of(target):
-            mention.indexed = True
-            mention.major |= major
-    return list(mentions.values())

@@ -1,0 +1,67 @@
+"""What the tagger finds in an article."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from kg.text.lexicon import Sense
+from loaders.records import Kind
+
+
+class Target(NamedTuple):
+    """A concept as the tagger knows it."""
+
+    id: str
+    kind: str
+    gene: str | None = None
+    own_name: str | None = None  # set where no vocabulary has the concept
+
+
+class Match(NamedTuple):
+    start: int
+    end: int
+    target: Target
+
+
+@dataclass(slots=True)
+class Mention:
+    target: Target
+    spans: list[int] = field(default_factory=list)  # start, end, start, end... in `article_text`
+    indexed: bool = False
+    major: bool = False
+
+
+class Abbreviation(NamedTuple):
+    short_form: str
+    long_form: str
+    concept: str
+
+
+class Tagged(NamedTuple):
+    mentions: list[Mention]
+    abbreviations: list[Abbreviation]
+
+
+def article_text(title: str, abstract: str) -> str:
+    return f"{title}\n{abstract}"
+
+
+def target_of(sense: Sense) -> Target:
+    return Target(sense.id, sense.kind, sense.gene)
+
+
+def collect_mentions(matches: list[Match], indexing: list[tuple[Target, bool]]) -> list[Mention]:
+    mentions: dict[str, Mention] = {}
+
+    def of(target: Target) -> list[Mention]:
+        targets = (target, Target(target.gene, Kind.GENE.value)) if target.gene else (target,)
+        return [mentions.get(each.id) or mentions.setdefault(each.id, Mention(each)) for each in targets]
+
+    for start, end, target in sorted(matches, key=lambda match: (match.start, -match.end)):
+        for mention in of(target):
+            if not mention.spans or mention.spans[-1] <= start:
+                mention.spans += (start, end)
+    for target, major in indexing:
+        for mention in of(target):
+            mention.indexed = True
+            mention.major |= major
+    return list(mentions.values())

@@ -1,0 +1,99 @@
+import os
+import stat
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+from playwright.sync_api import sync_playwright
+
+from kg.demo.corpus import DISEASE, HIDDEN_GENE, write_corpus
+from kg.discovery.runs import browser_query
+from kg.server.settings import LOOPBACK
+from tests.support import program, write
+
+
+@pytest.fixture(scope="module")
+def workspace(new_managed, tmp_path_factory):
+    workspace = new_managed()
+    workspace.database.server.start()  # an empty database that already runs is imported into too
+    workspace.load(write_corpus(tmp_path_factory.mktemp("corpus"), articles=150).sources)
+    return workspace
+
+
+def test_the_server_is_private(workspace):
+    server = workspace.database.server
+    process = server._process()
+    listening = {c.laddr for c in process.net_connections() if c.status == psutil.CONN_LISTEN}
+    assert {(ip.removeprefix("::ffff:"), port) for ip, port in listening} == {
+        (LOOPBACK, port) for port in server.ports()
+    }
+    assert stat.S_IMODE(server.password_file.stat().st_mode) == 0o600
+    assert stat.S_IMODE(server.folder.stat().st_mode) == 0o700
+    password = server.password_file.read_bytes()
+    assert [file for file in server.folder.rglob("*") if file.is_file() and password in file.read_bytes()] == [
+        server.password_file
+    ]
+    names = ["dbms.usage_report.enabled", "client.allow_telemetry"]
+    _, rows = workspace.cypher("SHOW SETTINGS YIELD name, value WHERE name IN $names RETURN value", {"names": names})
+    assert rows == [{"value": "false"}] * 2
+
+
+def test_neo4j_browser_shows_a_run(workspace):
+    run = workspace.rank(DISEASE, kind="gene").run
+    with sync_playwright() as playwright:
+        flags = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+        page = playwright.chromium.launch(executable_path=program("chromium"), args=flags).new_page()
+        page.route("**/*", lambda r: r.continue_() if urlsplit(r.request.url).hostname == LOOPBACK else r.abort())
+        page.goto(workspace.database.browser_url)
+        page.get_by_test_id("username").fill("neo4j")
+        page.get_by_test_id("password").fill(workspace.database.server.password_file.read_text())
+        page.get_by_test_id("connect").click()
+        page.get_by_text("You are connected as user").wait_for()
+        page.locator("#monaco-main-editor").click()
+        page.keyboard.insert_text(browser_query(run))
+        page.get_by_test_id("editor-Run").click()
+        page.locator("g.node").first.wait_for()
+        assert page.locator("g.relationship", has_text="HYPO").count() == 30
+
+
+def test_the_graph_outlives_a_stop_and_a_lost_password(workspace, kg):
+    articles = workspace.status()["articles"]
+    workspace.database.close()
+    assert "Neo4j stopped" in kg(workspace, "db", "stop").stderr
+    assert "not running" in kg(workspace, "db", "stop").stderr
+    workspace.database.server.password_file.unlink()
+    assert "Stop it with: kg --home" in kg(workspace, "db", "start").stderr
+    assert workspace.status()["articles"] == articles
+
+
+def test_someone_elses_database_is_left_alone(new_external, kg, tmp_path):
+    other = new_external()
+    other.database.graph.run_text("CREATE (:Customer)", {}, write=True)
+    table = write(tmp_path / "a.csv", "id,title\n1,t\n")
+    for words in (["load", table], ["status"], ["cypher", "--write", "MATCH (n) DELETE n"]):
+        assert "data that kg did not write" in kg(other, *words, succeeds=False).stderr
+    assert len(other.database.graph.run_text("MATCH (n) RETURN n", {}, write=False)[1]) == 1
+
+
+def test_a_newer_format_is_refused(new_external, kg, tmp_path):
+    other = new_external()
+    other.load([write(tmp_path / "a.csv", "id,title\n1,t\n")])
+    kg(other, "cypher", "--write", "MATCH (g:KgGraph) SET g.format = 2")
+    assert "Upgrade kg" in kg(other, "find", "t", succeeds=False).stderr
+
+
+def test_a_wrong_password_is_named_and_not_shown(new_external, kg, monkeypatch):
+    other = new_external()
+    monkeypatch.setenv("NEO4J_PASSWORD", "not-the-password")
+    said = kg(other, "status", succeeds=False).stderr
+    assert "Check NEO4J_USERNAME and NEO4J_PASSWORD" in said
+    assert os.environ["NEO4J_PASSWORD"] not in said
+
+
+def test_the_demo_keeps_to_its_own_workspace_and_stops_its_server(new_external, kg):
+    other = new_external()
+    result = kg(other, "demo")
+    assert "MADE UP" in result.stderr
+    assert result.stdout.splitlines()[1].split()[:3] == ["1", HIDDEN_GENE, "new"]
+    assert other.state().is_empty
+    assert "not running" in kg(other, "db", "stop", "--home", other.home / "demo").stderr

@@ -1,0 +1,104 @@
+"""What typed terms are taken to mean."""
+
+import json
+
+import pytest
+
+from kg.errors import KgError
+from tests.support import pubmed_article, write, write_pubmed, write_vocabularies
+
+HAND = "TERM:hiv-associated-neurocognitive-disorder"
+TEXTS = [
+    (2010, "HIV-associated neurocognitive disorders (HAND) and CCR5 in macrophages."),
+    (2011, "HIV-associated neurocognitive disorder (HAND) and macrophages."),
+    (2012, "HIV-1-associated neurocognitive disorders (HAND) and IL-1β."),
+    (2005, "Catalase in HIV associated neurocognitive disorder."),
+    (1990, "The hand and the APOE gene in Alzheimer's disease (AD), with macrophages."),
+    (1991, "Progressive multifocal leukoencephalopathy (PML) in AIDS."),
+    (1992, "A muscle stretch (MS) of the hand, in hand dystonia (HD)."),
+    (1993, "Magnesium sulfate (MS) and huntingtin."),
+]
+
+
+@pytest.fixture(scope="module")
+def workspace(new_managed, tmp_path_factory):
+    folder, workspace = tmp_path_factory.mktemp("terms"), new_managed()
+    articles = [pubmed_article(number, "", text, year) for number, (year, text) in enumerate(TEXTS, 1)]
+    articles.append(pubmed_article(99, "", TEXTS[0][1] + " APOE.", retracted=True))
+    workspace.load([*write_vocabularies(folder), write_pubmed(folder / "articles.xml", articles)])
+    return workspace
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "articles"),
+    [
+        ("HAND", "HIV-associated neurocognitive disorders", 4),
+        ("hiv associated neurocognitive disorder", "HIV-associated neurocognitive disorders", 4),
+        (HAND, "HIV-associated neurocognitive disorders", 4),
+        ("hand", "Hand", 2),
+        ("AD", "Alzheimer Disease", 1),
+        ("ALZHEIMER DISEASE", "Alzheimer Disease", 1),
+        ("d900005", "Alzheimer Disease", 1),
+        ("Apolipoproteins E", "APOE", 1),
+        ("700002", "CCR5", 1),
+        ("magnesum", "Magnesium", 1),
+        ("alzhiemer", "Alzheimer Disease", 1),
+    ],
+)
+def test_find_puts_the_meaning_first(workspace, text, name, articles):
+    hit = workspace.find(text)[0]
+    assert (hit.name, hit.articles) == (name, articles)
+
+
+@pytest.mark.parametrize(
+    ("text", "until", "message"),
+    [
+        ("MS", None, r"(?s)ambiguous.*Magnesium sulfate.*muscle stretch"),
+        ("PML", None, r"(?s)ambiguous.*HGNC:.*Leukoencephalopathy"),
+        ("magnesum", None, r"(?s)Did you mean.*Magnesium"),
+        ("HAND", 2006, "no visible article defines"),
+        ("Temefos", None, "no loaded article has it"),
+    ],
+)
+def test_an_a_that_cannot_be_ranked_says_why(workspace, text, until, message):
+    with pytest.raises(KgError, match=message):
+        workspace.rank(text, kind="gene", until=until)
+
+
+def test_a_gene_list_takes_symbols_before_anything_else(workspace, kg, tmp_path):
+    lines = ["HTT", "cat", "PML", "ccr5", "IL1B", "REST", "APOE", "AD1", "CD195", "PD1", "1-Mar"]
+    result = kg(
+        workspace, "rank", "--a", "HAND", "--targets", write(tmp_path / "g.txt", "\n".join(lines)), "--format", "json"
+    )
+    assert {row["target"]: (row["c_name"], row["status"]) for row in json.loads(result.stdout)} == {
+        "HTT": ("HTT", "new"),
+        "cat": ("CAT", "known"),  # through the article that only spells HAND out
+        "PML": ("PML", "no_literature"),
+        "ccr5": ("CCR5", "known"),
+        "IL1B": ("IL1B", "known"),  # through another wording
+        "REST": ("REST", "no_literature"),
+        "APOE": ("APOE", "new"),  # a retracted article is no evidence
+        "AD1": ("APP", "no_literature"),
+        "PD1": (None, "unresolved"),
+        "1-Mar": (None, "unresolved"),
+    }
+    for said in (
+        "HAND means HIV-associated",
+        "4 articles",
+        "line 8: 'AD1' is APP",
+        "line 10: 'PD1' is ambiguous",
+        "date",
+    ):
+        assert said in result.stderr
+
+
+def test_a_list_of_abbreviations_is_not_read_as_old_gene_symbols(workspace, tmp_path):
+    ranking = workspace.rank(pairs=write(tmp_path / "pairs.csv", "a,c\nHD,HAND\n"))
+    assert [(row["a"], row["c"], row["c_articles"]) for row in ranking.scored] == [("TERM:hand-dystonia", HAND, 4)]
+
+
+def test_a_lost_cache_is_rebuilt_from_the_graph(workspace):
+    before = workspace.find("CD195")
+    for file in (workspace.home / "cache").rglob("names.arrow"):
+        file.unlink()
+    assert workspace.find("CD195") == before

@@ -1,0 +1,65 @@
+import csv
+import json
+import re
+
+import pytest
+from typer.main import get_command
+
+from kg.cli.main import app
+from kg.cli.output import Format, Output
+from kg.errors import KgError
+from kg.scoring.measures import MEASURES
+from kg.store.queries import library
+from tests.support import ROOT, write
+
+
+def commands(group, prefix="kg"):
+    for name, command in group.commands.items():
+        if hasattr(command, "commands"):
+            yield from commands(command, f"{prefix} {name}")
+        else:
+            yield f"{prefix} {name}", command
+
+
+def test_every_command_and_option_has_help_and_docs():
+    docs = (ROOT / "docs/commands.md").read_text()
+    for name, command in commands(get_command(app)):
+        assert f"Example: {name}" in command.help
+        assert f"`{name}" in docs
+        for parameter in command.params:
+            assert parameter.help
+            assert not parameter.opts[0].startswith("--") or parameter.opts[0] in docs
+
+
+def test_every_measure_is_documented():
+    docs = (ROOT / "docs/measures.md").read_text()
+    assert [name for name, measure in MEASURES.items() if not measure.description or f"`{name}`" not in docs] == []
+
+
+def test_every_query_has_a_comment_and_every_inner_one_is_used():
+    source = "".join(path.read_text() for path in (ROOT / "kg").rglob("*.py"))
+    assert all(text.startswith("// ") for text in library().values())
+    assert {name for name in library() if "/" in name} == set(re.findall(r'"((?:load|rank|terms|train)/\w+)"', source))
+
+
+def test_a_csv_cell_is_never_a_formula(tmp_path):
+    Output(None, tmp_path / "a.csv").write(
+        ["text", "number", "list"], [{"text": "=1+1", "number": -0.5, "list": ["@a", "b"]}]
+    )
+    assert list(csv.reader((tmp_path / "a.csv").read_text().splitlines()))[1] == ["'=1+1", "-0.5", "'@a; b"]
+
+
+def test_json_follows_from_the_ending_and_stays_valid(tmp_path):
+    Output(None, tmp_path / "a.json").write(["x", "y"], [{"x": float("nan"), "y": "=β"}])
+    assert json.loads((tmp_path / "a.json").read_text()) == [{"x": None, "y": "=β"}]
+
+
+def test_the_screen_shows_markup_and_escapes_as_text(capsys):
+    Output(Format.TABLE, None).write(["x"], [{"x": "[red]a\x1b[2J"}])
+    assert capsys.readouterr().out.splitlines() == ["x", "[red]a\ufffd[2J"]
+
+
+def test_the_input_is_not_overwritten(tmp_path):
+    targets = write(tmp_path / "genes.txt", "APOE\n")
+    with pytest.raises(KgError, match="would overwrite"):
+        Output(None, targets, [targets])
