@@ -13,7 +13,7 @@ test: .venv/installed-test
 	$(BIN)/pytest
 
 benchmark: .venv/installed-benchmark
-	$(BIN)/python benchmarks/genome_ranking.py $(DATA)
+	$(BIN)/python -m benchmarks.genome_ranking $(DATA)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

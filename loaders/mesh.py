@@ -14,7 +14,7 @@ _TREE_KINDS = (
     (("D",), Kind.CHEMICAL),
     (("A",), Kind.ANATOMY),
     (("B",), Kind.ORGANISM),
-    (("G", "F01", "F02"), Kind.PROCESS),
+    (("F01", "F02", *(f"G{number:02}" for number in range(1, 17))), Kind.PROCESS),  # G17 is mathematics
 )
 _CLASS_KINDS = {"1": Kind.CHEMICAL, "3": Kind.DISEASE, "4": Kind.ORGANISM, "6": Kind.ANATOMY}
 _PROTEIN_NAME = re.compile(r"\b(protein|receptor|antigen)s?\b|ase\b|, (human|mouse|rat)$")

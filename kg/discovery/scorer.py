@@ -67,12 +67,12 @@ class Scorer:
 
     def _tasks(self, pairs: Sequence[SubjectPair]) -> Iterator[tuple[Articles, Sequence[_Planned]]]:
         for some in chunks(pairs, PAIRS_A_FETCH):
-            planned = self._plan_all(some)
+            planned = self.plan(some)
             articles = self._shelf.holding([keys for each in planned for keys in each.plan.articles()])
             for task in chunks(planned, PAIRS_A_TASK):
                 yield articles, task
 
-    def _plan_all(self, pairs: Sequence[SubjectPair]) -> list[_Planned]:
+    def plan(self, pairs: Sequence[SubjectPair]) -> list[_Planned]:
         literature = self._literature
         found: list[Paths] = []
         for a, group in groupby(pairs, key=lambda pair: pair[0]):

@@ -4,6 +4,7 @@ import gc
 import hashlib
 import shutil
 import signal
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
@@ -208,7 +209,9 @@ def _workers(is_small: bool) -> Iterator[Executor]:
         cores(), timeout=20, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
     )
     try:
-        yield processes
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="loky")  # it warns whenever it replaces a worker
+            yield processes
     except BrokenExecutor as error:
         raise KgError("A worker process died, most likely short of memory. Run the command again.") from error
     finally:

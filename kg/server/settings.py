@@ -52,6 +52,8 @@ def neo4j_conf(ports: Ports, memory: int) -> str:
         "dbms.usage_report.enabled": "false",
         "client.allow_telemetry": "false",
         "server.bolt.telemetry.enabled": "false",
+        # Otherwise Browser adds every link between a result's nodes, which hides the result.
+        "browser.post_connect_cmd": "config autoComplete: false",
         # Otherwise a stop waits ten seconds for idle network threads.
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
         "server.memory.pagecache.size": f"{max(memory // 4 // MEGABYTE, 128)}m",

@@ -53,7 +53,7 @@ def test_neo4j_browser_shows_a_run(workspace):
         page.keyboard.insert_text(browser_query(run))
         page.get_by_test_id("editor-Run").click()
         page.locator("g.node").first.wait_for()
-        assert page.locator("g.relationship", has_text="HYPO").count() == 30
+        assert page.locator("g.relationship").all_text_contents() == ["HYPOTHESIS"] * 30
 
 
 def test_the_graph_outlives_a_stop_and_a_lost_password(workspace, kg):
