@@ -62,5 +62,5 @@ def open_source(path: Path) -> Iterator[SourceFile]:
 
 
 def tidy(text: str | None) -> str:
-    """Text with each run of white space made one space."""
-    return " ".join(text.split()) if text else ""
+    """Text with each run of white space or padding made one space."""
+    return " ".join(text.replace("\0", " ").split()) if text else ""

@@ -12,6 +12,8 @@ from loaders.files import MAX_LINE_CHARACTERS, InputError, tidy
 SEPARATORS = "\t,;|"
 HEADER_SEARCH_LINES = 50
 
+csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
+
 
 @dataclass(frozen=True)
 class Header:
@@ -72,7 +74,6 @@ def read_table(path: Path, lines: Iterable[str], layout: Layout, wanted: str) ->
 
 
 def _rows(path: Path, lines: Iterable[str], header: Header) -> Iterator[tuple[int, list[str]]]:
-    csv.field_size_limit(MAX_LINE_CHARACTERS)
     # Strict, because an unclosed quote would otherwise swallow the rows after it.
     reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=True, strict=True)
     number = header.line + 1

@@ -32,7 +32,9 @@ def read_targets(path: Path) -> list[Entry]:
     else:
         # In a plain list a comma belongs to the term, as in "Receptors, CCR5".
         separator = "," if ".csv" in map(str.lower, path.suffixes) else "\t"
-        rows = [(number, _first_cell(line, separator)) for number, line in enumerate(lines, 1)]
+        filled = [(number, terms) for number, line in enumerate(lines, 1) if (terms := _terms(line, separator))]
+        # A single row is a list that runs across. Otherwise the other cells are remarks.
+        rows = [(number, term) for number, terms in filled for term in (terms if len(filled) == 1 else terms[:1])]
     entries = [_entry(path, number, text) for number, text in rows if text]
     if not entries:
         raise InputError(path, "the list is empty. Put one gene symbol or term a line.")
@@ -64,9 +66,10 @@ def _opens_a_block(lines: list[str], number: int) -> bool:
     return number == 1 or not lines[number - 2].strip()
 
 
-def _first_cell(line: str, separator: str) -> str:
-    cells = split_line(line[: 10 * MAX_TERM_CHARACTERS], separator)
-    return next(filter(None, map(tidy, cells)), "").strip(",;")
+def _terms(line: str, separator: str) -> list[str]:
+    """A row's cells. A number counts, as a gene id, only where nothing else does."""
+    cells = [text for cell in split_line(line, separator) if (text := tidy(cell).strip(",;"))]
+    return [cell for cell in cells if any(map(str.isalpha, cell.replace("e-", "")))] or cells[:1]
 
 
 def _entry(path: Path, line: int, text: str) -> Entry:

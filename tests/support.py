@@ -55,6 +55,7 @@ GENES = [
     ("REST", "RE1 silencing transcription factor", "", "", ""),
     ("SET", "SET nuclear proto-oncogene", "", "", ""),
     ("CAT", "catalase", "", "", ""),
+    ("CAMP", "cathelicidin antimicrobial peptide", "", "", ""),
     ("CA1", "carbonic anhydrase 1", "", "", ""),
     ("CA14", "carbonic anhydrase 14", "", "", ""),
     ("SDS", "serine dehydratase", "", "", ""),

@@ -1,5 +1,6 @@
 """The `kg` command."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -36,6 +37,8 @@ def options(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app(prog_name="kg")
     except (KgError, InputError, OSError) as error:

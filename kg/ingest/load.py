@@ -1,13 +1,10 @@
 """A load, from source files to the graph."""
 
-import gc
 import hashlib
 import shutil
-import signal
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
+from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -16,7 +13,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import duckdb
-from loky import ProcessPoolExecutor
 
 from kg.cache import digest
 from kg.database import Database
@@ -25,6 +21,7 @@ from kg.ingest.copies import require_one_document, settle, stored_copies
 from kg.ingest.staging import Copies, Staging
 from kg.ingest.tagging import tag_articles
 from kg.ingest.vocabulary import Vocabulary
+from kg.ingest.workers import workers
 from kg.machine import cores, map_ahead
 from kg.store.bolt_writer import BoltWriter
 from kg.store.bulk_writer import BulkWriter
@@ -61,7 +58,7 @@ def load(database: Database, paths: Iterable[Path], forced_format: str | None) -
         sources = _new_sources(formats, state, report)
         if sources or state.tagging != database.tagging(state.vocabulary):
             size = sum(Path(source.path).stat().st_size for source in sources.values())
-            with _scratch(database) as scratch, _workers(size < SMALL_LOAD_BYTES) as executor, _without_gc():
+            with _scratch(database) as scratch, workers(size < SMALL_LOAD_BYTES) as executor:
                 staging = Staging({path: formats[path] for path in sources}, scratch, executor, database.reporter)
                 stored = None if state.is_empty else graph
                 _Load(database, stored, state, staging, executor, report).run(list(sources.values()), scratch)
@@ -195,35 +192,3 @@ def _scratch(database: Database) -> Iterator[Path]:
         raise KgError(f"The load ran out of room in {folder} ({error}). Free some, and run it again.") from error
     finally:
         shutil.rmtree(folder, ignore_errors=True)
-
-
-@contextmanager
-def _workers(is_small: bool) -> Iterator[Executor]:
-    if is_small:
-        with ThreadPoolExecutor(1) as thread:
-            yield thread
-        return
-    # Idle workers leave, which frees their memory for Neo4j and ends those of a killed load.
-    # Ctrl-C is for the parent alone, which ends them.
-    processes = ProcessPoolExecutor(
-        cores(), timeout=20, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
-    )
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="loky")  # it warns whenever it replaces a worker
-            yield processes
-    except BrokenExecutor as error:
-        raise KgError("A worker process died, most likely short of memory. Run the command again.") from error
-    finally:
-        processes.shutdown(kill_workers=True)
-
-
-@contextmanager
-def _without_gc() -> Iterator[None]:
-    """A vocabulary is millions of objects without cycles, which the collector would scan again and again."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(200_000, 100, 100)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)

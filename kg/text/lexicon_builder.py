@@ -102,6 +102,8 @@ class _Judge:
         # else (CA1, of the hippocampus).
         self._protein_words: defaultdict[str, set[str]] = defaultdict(set)
         self._other_words: set[str] = set()
+        # The word that a descriptor is named after, as in "tau Proteins".
+        self._headings = {genes[c.id]: c.name.split()[0] for c in concepts if c.tree_numbers and c.id in genes}
         for concept in concepts:
             if is_descriptor(concept.id) and (concept.id in genes or concept.kind != Kind.PROTEIN):
                 seen = self._protein_words[genes[concept.id]] if concept.id in genes else self._other_words
@@ -124,7 +126,7 @@ class _Judge:
         if len(folded) < 3:
             return Trust.WITH_EVIDENCE if approved else Trust.IF_DEFINED
         well_known = folded in self._protein_words.get(gene.id, ())
-        if well_known and (has_digit or folded not in self.english or not spelling.isupper()):
+        if well_known and (has_digit or folded not in self.english or self._headings.get(gene.id) == spelling):
             return Trust.ALWAYS
         if folded in self._other_words and not approved:
             return Trust.WITH_EVIDENCE if well_known else Trust.IF_DEFINED

@@ -17,6 +17,8 @@ class Reading(NamedTuple):
 
 def read(surface: str, senses: list[Sense], least_trust: Trust) -> Reading | None:
     """The best meanings of `surface` among the senses that have its key."""
+    if looks_like_symbol(surface) and any(s.spelling == surface and s.kind == Kind.CHEMICAL for s in senses):
+        senses = [sense for sense in senses if sense.kind != Kind.GENE or sense.spelling == surface]  # MoS2, MOS2
     rated = [(sense, _trust(surface, sense)) for sense in senses]
     rated = [(sense, trust) for sense, trust in rated if trust >= least_trust]
     if not rated:
@@ -80,7 +82,7 @@ def _symbol_trust(surface: str, sense: Sense) -> int:
         is_word = written.islower() and not has_digit and sense.is_english_word
         return sense.trust if not is_word or sense.trust == Trust.ALWAYS else min(sense.trust, Trust.IF_DEFINED)
     # Other species' genes and proteins are written Trem2, Bdnf or ApoE.
-    if sense.is_english_word and not looks_like_symbol(surface):
+    if sense.is_english_word and (written[0].islower() or not looks_like_symbol(surface)):  # but not cAMP
         return sense.trust if listed.islower() and sense.trust == Trust.ALWAYS else min(sense.trust, Trust.IF_DEFINED)
     if len(written) < 4 or (written.islower() and not has_digit):
         return min(sense.trust, Trust.WITH_EVIDENCE if len(written) > 2 else Trust.IF_DEFINED)

@@ -96,9 +96,7 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text, compress):
     assert [record[:5] for record in articles(tmp_path / "table")] == [("PMID:7", 7, "Tea, hot", "Sleep fell.", 1999)]
 
 
-@given(
-    st.lists(st.text(st.characters(codec="utf-8")).filter(str.split), min_size=1, max_size=4), st.sampled_from(",\t;")
-)
+@given(st.lists(st.text(st.characters(codec="utf-8")).filter(tidy), min_size=1, max_size=4), st.sampled_from(",\t;"))
 def test_any_title_survives_a_table(tmp_path_factory, titles, separator):
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows([("id", "title"), *enumerate(titles)])
@@ -154,6 +152,8 @@ def test_a_folder_skips_files_of_no_known_kind(tmp_path):
         ("list.txt", "\ufeff# mine\r\n APOE \r\n\r\nTREM2"),
         ("list.txt", "Gene\nAPOE\nTREM2\n"),
         ("list.txt", "APOE\t0.1\nTREM2\t0.2\n"),
+        ("list.csv", "1,APOE\n2,TREM2\n"),
+        ("list.csv", "APOE,TREM2\n"),
         ("list.csv", '"APOE",0.1\nTREM2,0.2\n'),
         ("list.csv", "Screen 4;\n\nfold;Gene Symbol\n2,5;APOE\n;\n1,5;TREM2\n"),
     ],

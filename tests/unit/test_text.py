@@ -63,7 +63,7 @@ def names(tagger, lexicon, text):
             {"Leukoencephalopathy, Progressive Multifocal"},
         ),
         ("The chemokine receptor five (CCR5) binds.", {"CCR5"}),
-        ("PD1 expression rose.", set()),
+        ("PD1 expression rose, as did cAMP signaling.", set()),
         ("THE HAND IN ALZHEIMER DISEASE", {"Hand", "Alzheimer Disease"}),
     ],
 )

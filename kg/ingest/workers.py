@@ -1,0 +1,54 @@
+"""The workers that read files and tag articles during a load."""
+
+import gc
+import os
+import signal
+import threading
+import time
+import warnings
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+
+import psutil
+from loky import ProcessPoolExecutor
+
+from kg.errors import KgError
+from kg.machine import cores
+
+IDLE_SECONDS = 10  # then a worker leaves, which frees its memory for Neo4j
+# A load makes millions of objects without cycles, which the collector would scan again and again.
+_RARE_COLLECTION = (200_000, 100, 100)
+
+
+@contextmanager
+def workers(is_small: bool) -> Iterator[Executor]:
+    if is_small:
+        with ThreadPoolExecutor(1) as thread:
+            yield thread
+        return
+    processes = ProcessPoolExecutor(cores(), timeout=IDLE_SECONDS, initializer=_set_up, initargs=(os.getpid(),))
+    thresholds = gc.get_threshold()
+    gc.set_threshold(*_RARE_COLLECTION)
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="loky")  # it warns whenever it replaces a worker
+            yield processes
+    except BrokenExecutor as error:
+        raise KgError("A worker process died, most likely short of memory. Run the command again.") from error
+    finally:
+        gc.set_threshold(*thresholds)
+        processes.shutdown(kill_workers=True)
+
+
+def _set_up(parent: int) -> None:
+    def end_with_parent() -> None:
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(1)
+        os._exit(1)
+
+    gc.set_threshold(*_RARE_COLLECTION)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which ends its workers
+    threading.Thread(target=end_with_parent, daemon=True).start()
