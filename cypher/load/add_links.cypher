@@ -1,6 +1,6 @@
-// Add links. $rows: [{source, target: elements, facts}]
+// Add links. $rows: [{source, target: ids, facts}]
 UNWIND $rows AS row
-MATCH (source) WHERE elementId(source) = row.source
-MATCH (target) WHERE elementId(target) = row.target
+MATCH (source:Concept {id: row.source}) USING INDEX SEEK source:Concept(id)
+MATCH (target:Concept {id: row.target}) USING INDEX SEEK target:Concept(id)
 CREATE (source)-[link:CO_OCCURS]->(target)
 SET link = row.facts

@@ -1,4 +1,4 @@
 // The stored counts of the concepts with these $ids.
 UNWIND $ids AS id
-MATCH (c:Concept {id: id})
-RETURN id, elementId(c) AS element, c.articles AS articles, c.years AS years, c.year_counts AS year_counts
+MATCH (c:Concept {id: id}) USING INDEX SEEK c:Concept(id)
+RETURN id, c.articles AS articles, c.years AS years, c.year_counts AS year_counts

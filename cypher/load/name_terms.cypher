@@ -1,6 +1,6 @@
 // Name each of these concept $ids that no vocabulary has after its commonest spelling.
 UNWIND $ids AS id
-MATCH (c:Concept {id: id}) WHERE c.revised IS NULL
+MATCH (c:Concept {id: id}) USING INDEX SEEK c:Concept(id) WHERE c.revised IS NULL
 WITH c,
      COLLECT {
        MATCH (c)<-[mention:MENTIONS]-()

@@ -1,4 +1,4 @@
-// Replace the counts of concepts. $rows: [{element, facts}]
+// Replace the counts of concepts. $rows: [{id, facts}]
 UNWIND $rows AS row
-MATCH (c) WHERE elementId(c) = row.element
+MATCH (c:Concept {id: row.id}) USING INDEX SEEK c:Concept(id)
 SET c += row.facts

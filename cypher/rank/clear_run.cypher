@@ -6,5 +6,5 @@ WHERE graph.revision = $run.revision AND NOT EXISTS { (:KgSource {finished: fals
 MERGE (run:KgRun {id: $run.id})
 SET run = $run
 WITH run
-CALL (run) { MATCH ()-[old:HYPOTHESIS {run: run.id}]->() DELETE old }
+CALL (run) { MATCH ()-[old:HYPOTHESIS {run: run.id}]->() USING INDEX SEEK old:HYPOTHESIS(run) DELETE old }
 RETURN run.id AS run

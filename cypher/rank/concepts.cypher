@@ -1,6 +1,6 @@
 // The name and visible article count of each of these concept $ids. $until: a year, or null.
 UNWIND $ids AS id
-MATCH (c:Concept {id: id})
+MATCH (c:Concept {id: id}) USING INDEX SEEK c:Concept(id)
 RETURN id, c.name AS name, c.kind AS kind, c.gene AS gene,
        CASE WHEN $until IS NULL THEN coalesce(c.articles, 0)
        ELSE reduce(n = 0, i IN range(0, size(coalesce(c.years, [])) - 1) |

@@ -2,9 +2,10 @@
 // $rows: [{text, ids, lower}]; $until: a year, or null.
 UNWIND $rows AS row
 CALL (row) {
-  MATCH (concept:Concept) WHERE concept.id IN row.ids RETURN concept
+  UNWIND row.ids AS id
+  MATCH (concept:Concept {id: id}) USING INDEX SEEK concept:Concept(id) RETURN concept
   UNION
-  MATCH (concept:Concept {lower_name: row.lower}) RETURN concept
+  MATCH (concept:Concept {lower_name: row.lower}) USING INDEX SEEK concept:Concept(lower_name) RETURN concept
 }
 WITH row, concept
 WHERE concept.revised IS NULL AND EXISTS {

@@ -52,6 +52,8 @@ def load(database: Database, paths: Iterable[Path], forced_format: str | None) -
         raise KgError(f"--as {forced_format} is not a kind of source. Choose from: {', '.join(FORMATS)}.")
     formats, ignored = find_sources(paths, forced_format)
     report = LoadReport(ignored_files=ignored)
+    if database.server and not database.exists:
+        database.server.download()
     with database.loading():
         graph = database.graph if database.exists else None
         state = read_state(graph) if graph else GraphState()

@@ -63,6 +63,10 @@ class ManagedServer:
     def is_running(self) -> bool:
         return self._process() is not None
 
+    def download(self) -> None:
+        """Get the jars now, so that a missing network ends a long job at its start."""
+        _ = self._class_path
+
     def start(self) -> Address:
         """Start the server unless it runs, and say how to reach it."""
         with self._locked():

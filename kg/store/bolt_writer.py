@@ -13,6 +13,7 @@ from kg.store.tables import (
     DEFINITION_FACTS,
     MENTION_FACTS,
     MENTIONS,
+    NODES,
     ArticleBatch,
     VocabularyChange,
     stable_key,
@@ -76,11 +77,39 @@ class BoltWriter:
 
     def _recount(self, transaction: Transaction, added: pa.Table, removed: pa.Table) -> list[str]:
         """Bring the counts of concepts and links up to date, and return the concepts' ids."""
-        ids = sorted({*added["concept"].to_pylist(), *removed["concept"].to_pylist()})
-        concepts = {stable_key(row["id"]): row for row in transaction.run("load/concept_counts", ids=ids)}
-        elements = {key: row["element"] for key, row in concepts.items()}
-        nodes = pa.table({"concept": pa.array(ids, pa.string()), "node": pa.array(map(stable_key, ids), pa.int64())})
-        for name, rows in {"added": added, "removed": removed, "nodes": nodes}.items():
+        ids = {
+            stable_key(concept): concept for rows in (added, removed) for concept in set(rows["concept"].to_pylist())
+        }
+        pairs = self._find_changes(added, removed, ids)
+        wanted = [(source ^ target, ids[source]) for source, target in pairs]
+        links = {pairs[row[0]]: row[1:] for row in transaction.run("load/link_counts", rows=wanted)[0]["stored"]}
+        stored = [(*pair, *counts) for pair, counts in links.items()]
+        for concept, articles, years, year_counts in transaction.run("load/concept_counts", ids=list(ids.values())):
+            stored.append((stable_key(concept), stable_key(concept), articles or 0, 0, years, year_counts, None))
+        self._sql.register("stored", table(stored, _STORED_COUNTS))
+        totals = self._sql.sql(counting.totals(f"FROM changes UNION ALL {_STORED_CONTRIBUTIONS}")).to_arrow_table()
+
+        concepts, changed, new = [], [], []
+        ends = zip(totals["source"].to_pylist(), totals["target"].to_pylist(), strict=True)
+        for (source, target), facts in zip(
+            ends, totals.select(["pair", *counting.LINK_COUNTS]).to_pylist(), strict=True
+        ):
+            if source == target:
+                concepts.append(
+                    {"id": ids[source], "facts": {name: facts[name] or None for name in counting.CONCEPT_COUNTS}}
+                )
+            elif (source, target) in links:
+                changed.append({"source": ids[source], "facts": facts})
+            else:
+                new.append({"source": ids[source], "target": ids[target], "facts": facts})
+        transaction.run("load/set_concept_counts", rows=concepts)
+        transaction.run("load/set_link_counts", rows=changed)
+        transaction.run("load/add_links", rows=new)
+        return list(ids.values())
+
+    def _find_changes(self, added: pa.Table, removed: pa.Table, ids: dict[int, str]) -> list[tuple[int, int]]:
+        """Fill the SQL table `changes`, and return the pairs of concept keys whose link changes."""
+        for name, rows in {"added": added, "removed": removed, "nodes": table(list(ids.items()), NODES)}.items():
             self._sql.register(name, rows)
         signed = "FROM (SELECT *, 1 AS sign FROM added UNION ALL SELECT *, -1 FROM removed) JOIN nodes USING (concept)"
         # Tagging an article again mostly changes nothing, and those rows cancel here.
@@ -89,31 +118,7 @@ class BoltWriter:
             SELECT source, target, year, sum(articles) AS articles, sum(titles) AS titles
             FROM ({counting.contributions(signed)}) GROUP BY ALL HAVING sum(articles) <> 0 OR sum(titles) <> 0
         """)
-
-        pairs = self._sql.execute("SELECT DISTINCT source, target FROM changes WHERE source <> target").fetchall()
-        wanted = [(source ^ target, elements[source]) for source, target in pairs]
-        links = {pairs[row[0]]: row[1:] for row in transaction.run("load/link_counts", rows=wanted)[0]["stored"]}
-        stored = [(*pair, *counts[1:]) for pair, counts in links.items()]
-        stored += [
-            (key, key, row["articles"] or 0, 0, row["years"], row["year_counts"], None) for key, row in concepts.items()
-        ]
-        self._sql.register("stored", table(stored, _STORED_COUNTS))
-        totals = self._sql.sql(counting.totals(f"FROM changes UNION ALL {_STORED_CONTRIBUTIONS}")).to_arrow_table()
-
-        counts, changed, new = [], [], []
-        facts = totals.select(["pair", *counting.LINK_COUNTS]).to_pylist()
-        for source, target, row in zip(totals["source"].to_pylist(), totals["target"].to_pylist(), facts, strict=True):
-            if source == target:
-                concept_facts = {name: row[name] or None for name in counting.CONCEPT_COUNTS}
-                counts.append({"element": elements[source], "facts": concept_facts})
-            elif (source, target) in links:
-                changed.append({"element": links[source, target][0], "facts": row})
-            else:
-                new.append({"source": elements[source], "target": elements[target], "facts": row})
-        transaction.run("load/set_concept_counts", rows=counts)
-        transaction.run("load/set_link_counts", rows=changed)
-        transaction.run("load/add_links", rows=new)
-        return ids
+        return self._sql.execute("SELECT DISTINCT source, target FROM changes WHERE source <> target").fetchall()
 
 
 def _rows(rows: pa.Table | pa.RecordBatch) -> list[Row]:

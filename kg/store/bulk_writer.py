@@ -21,6 +21,7 @@ from kg.store.tables import (
     DELETIONS,
     MENTION_FACTS,
     MENTIONS,
+    NODES,
     ArticleBatch,
     VocabularyChange,
     stable_key,
@@ -83,8 +84,7 @@ class BulkWriter:
         self._sql.register("concepts", self._vocabulary.concepts)
         self._sql.execute("CREATE TABLE terms AS SELECT DISTINCT concept AS id, kind FROM mentions WHERE name NOT NULL")
         ids = [row[0] for row in self._sql.execute("SELECT id FROM concepts UNION ALL SELECT id FROM terms").fetchall()]
-        keys = pa.schema({"concept": pa.string(), "node": pa.int64()})
-        self._sql.register("nodes", table([(concept, stable_key(concept)) for concept in ids], keys))
+        self._sql.register("nodes", table([(stable_key(concept), concept) for concept in ids], NODES))
 
     def _export_links(self) -> None:
         self._sql.execute("""

@@ -52,6 +52,7 @@ MENTION_FACTS = {
 MENTIONS = pa.schema(
     {"article": _INT, "concept": _TEXT, "kind": _TEXT, "year": _INT, "retracted": _FLAG, **MENTION_FACTS}
 )
+NODES = pa.schema({"node": _INT, "concept": _TEXT})  # the key of each concept id
 DEFINITION_FACTS = {"abbreviation": _TEXT, "lower": _TEXT, "long_form": _TEXT}
 DEFINITIONS = pa.schema({"article": _INT, "concept": _TEXT, **DEFINITION_FACTS})
 

@@ -7,7 +7,7 @@ import pytest
 from kg.errors import KgError
 from kg.ingest import load
 from kg.store.bolt_writer import BoltWriter
-from kg.store.writer import Claim
+from kg.store.writer import Claim, Source
 from tests.support import DESCRIPTORS, GENES, pubmed_article, write, write_pubmed, write_vocabularies
 
 AWKWARD = 'The "sticky" cell, 5\'-end; A|B \\"cold\\" β 😀 $x \\'
@@ -147,6 +147,13 @@ def test_a_load_interrupted_after_its_import_can_be_finished(imported, sources, 
     assert workspace.status()["state"] == "unfinished load"
     workspace.load(sources)
     assert snapshot(workspace) == snapshot(imported)
+
+
+def test_a_file_edited_after_an_interrupted_load_can_finish_it(new_external, tmp_path):
+    workspace, table = new_external(), write(tmp_path / "a.csv", "id,title\n1,Lead\n")
+    Claim(workspace.database.graph, [Source("digest of the old content", str(table), "documents")])
+    workspace.load([table])
+    assert workspace.status()["state"] == "ready"
 
 
 @pytest.mark.parametrize(
