@@ -60,7 +60,7 @@ GENES = [
     ("CA14", "carbonic anhydrase 14", "", "", ""),
     ("SDS", "serine dehydratase", "", "", ""),
     ("PML", "PML nuclear body scaffold", "", "", ""),
-    ("PROS1", "protein S", "", "", ""),
+    ("PROS1", "protein S", "", "", "protein S (alpha)"),
     ("HTT", "huntingtin", "HD", "", ""),
     ("SLC6A4", "solute carrier family 6 member 4", "HTT", "", ""),
     ("PDCD1", "programmed cell death 1", "", "PD1", ""),

@@ -59,7 +59,7 @@ def write_corpus(folder: Path, articles: int = ARTICLES) -> DemoFiles:
 def _descriptors() -> str:
     records = []
     for position, (tree, group) in enumerate(
-        (("C99", "Diseases"), ("G99", "Processes"), ("A99", "Tissues"), ("D99", "Chemicals"))
+        (("C99", "Diseases"), ("G09.999", "Processes"), ("A99", "Tissues"), ("D99", "Chemicals"))
     ):
         records.append((f"Made-Up {group}", tree))
         records += [(field[position], f"{tree}.{number:03}") for number, field in enumerate(FIELDS, 1)]

@@ -93,8 +93,12 @@ def _joins_unrelated_words(surface: str, spelling: str) -> bool:
     """Keys ignore spaces, so that "beta amyloid" finds "beta-amyloid". But "a trial" is not "atrial"."""
     if re.findall(r"\d+", surface) != re.findall(r"\d+", spelling):
         return True  # CA1-4 is not CA14
-    if surface.isalpha() and surface.islower() and re.search(r"^\w[ -]|[ -]\w$", spelling):
-        return True  # "vitamine" is not "vitamin E"
+    lone_letters = {word for word in words(spelling) if len(word) == 1}.difference(words(surface))
+    if any(
+        word[-1] in lone_letters and len(word) > 4 and word[1:].islower() and word.isalpha()
+        for word in WORD.findall(surface)
+    ):
+        return True  # "proteins alpha" is not "protein S (alpha)"
     if " " not in surface:
         return False
     if surface.split()[0] in STOP_WORDS and spelling.split()[0] not in STOP_WORDS:

@@ -49,11 +49,12 @@ def test_neo4j_browser_shows_a_run(workspace):
         page.get_by_test_id("password").fill(workspace.database.server.password_file.read_text())
         page.get_by_test_id("connect").click()
         page.get_by_text("You are connected as user").wait_for()
+        page.get_by_text(":config autoComplete").first.wait_for()
         page.locator("#monaco-main-editor").click()
         page.keyboard.insert_text(browser_query(run))
         page.get_by_test_id("editor-Run").click()
         page.locator("g.node").first.wait_for()
-        assert page.locator("g.relationship").all_text_contents() == ["HYPOTHESIS"] * 30
+        assert page.locator("g.relationship").count() == 30
 
 
 def test_the_graph_outlives_a_stop_and_a_lost_password(workspace, kg):

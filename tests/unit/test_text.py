@@ -51,6 +51,7 @@ def names(tagger, lexicon, text):
         ("Hearing aids do not abate it in a trial function.", set()),
         ("Deaths from AIDS fell.", {"Acquired Immunodeficiency Syndrome"}),
         ("Two proteins bind.", {"Proteins"}),
+        ("The proteins α-synuclein and tau.", {"Proteins"}),
         ("It binds protein S.", {"PROS1", "Protein S"}),
         ("The cat was set to rest.", set()),
         ("The genes REST and SET were read.", {"REST", "SET"}),
