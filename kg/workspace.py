@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -114,9 +115,7 @@ class Workspace:
             typed = [entry.text for entry in entries]
             settings |= {"a": start.id, "a_name": start.name}
 
-        def get_model() -> Any:
-            return corpus_model(self.database, state.revision, literature)
-
+        get_model = partial(corpus_model, self.database, state.revision, literature)
         ranking = rank(questions, literature, get_model, self.reporter, by=by, new=new)
         ranking.run = digest(settings | {"a_name": None}, sorted({text.lower() for text in typed}))[:10]
         save_run(self.database.graph, ranking, settings | {"revision": state.revision, "kg_version": version("kg")})

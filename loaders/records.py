@@ -30,6 +30,9 @@ class Role(StrEnum):
     IDENTIFIER = "i"
 
 
+SYMBOL_ROLES = (Role.SYMBOL, Role.PREVIOUS_SYMBOL, Role.ALIAS)  # best first
+
+
 class ConceptRecord(NamedTuple):
     id: str
     name: str
@@ -104,6 +107,10 @@ def pubmed_id(pmid: int) -> str:
 
 def mesh_id(ui: str) -> str:
     return f"MESH:{ui}"
+
+
+def is_descriptor(concept_id: str) -> bool:
+    return concept_id.startswith("MESH:D")
 
 
 def distinct_spellings(name: str, spellings: list[tuple[str, Role]]) -> tuple[list[str], str]:

@@ -6,12 +6,10 @@ from typing import NamedTuple
 from kg.discovery.subjects import Candidate, Meaning, Subject
 from kg.text.lexicon import Sense, best_of_each
 from kg.text.normalise import fold
-from loaders.records import Kind, Role
+from loaders.records import SYMBOL_ROLES, Kind, Role
 
 DOMINANT_SHARE = 0.75  # of an abbreviation's definitions, for one meaning to be taken unasked
 LONGEST_ABBREVIATION = 5  # up to this length, capitals mean an abbreviation: HAND is not "hand"
-
-_OTHER_SYMBOLS = (Role.PREVIOUS_SYMBOL, Role.ALIAS)
 
 
 class Use(NamedTuple):
@@ -47,7 +45,7 @@ def _closest(text: str, senses: list[Sense]) -> list[Candidate]:
 
 
 def gene_candidates(text: str, senses: list[Sense]) -> list[Candidate]:
-    for role in (Role.IDENTIFIER, Role.SYMBOL, Role.PREVIOUS_SYMBOL, Role.ALIAS):
+    for role in (Role.IDENTIFIER, *SYMBOL_ROLES):
         fitting = [
             sense
             for sense in senses
@@ -57,23 +55,21 @@ def gene_candidates(text: str, senses: list[Sense]) -> list[Candidate]:
         ]
         if fitting:
             # HGNC's own spelling of an old symbol or alias beats a mere likeness to an approved one.
-            exact = [
-                s for s in senses if s.role in (Role.SYMBOL, *_OTHER_SYMBOLS) and s.spelling.lower() == text.lower()
-            ]
+            exact = [s for s in senses if s.role in SYMBOL_ROLES and s.spelling.lower() == text.lower()]
             if role == Role.IDENTIFIER or not exact or any(sense in exact for sense in fitting):
                 return _closest(text, fitting)
     return []
 
 
 def choose(text: str, senses: list[Sense], uses: list[Use], own_terms: list[Subject]) -> Meaning:
-    words = [s for s in senses if s.role not in (Role.SYMBOL, Role.IDENTIFIER, *_OTHER_SYMBOLS)]
+    words = [s for s in senses if s.role not in (Role.IDENTIFIER, *SYMBOL_ROLES)]
     if text.isupper() and text.isalpha() and len(text) <= LONGEST_ABBREVIATION:
         words = [sense for sense in words if sense.spelling == text or not sense.is_english_word]
     as_typed = _definitions([use for use in uses if use.abbreviation in (text, text.removesuffix("s"))])
     approved = _closest(text, [sense for sense in senses if sense.role == Role.SYMBOL and sense.spelling == text])
-    if approved and as_typed:
+    if approved and len(as_typed) == 1:
         # The articles may use an approved symbol for something else, as they use PML for a disease.
-        approved += [rival for rival in as_typed if rival.subject.id != approved[0].subject.id and len(as_typed) == 1]
+        approved += [rival for rival in as_typed if rival.subject.id != approved[0].subject.id]
 
     in_order = (
         _closest(text, [sense for sense in senses if sense.role == Role.IDENTIFIER]),

@@ -1,20 +1,20 @@
 """The visible articles of concepts, fetched once each."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kg.discovery.subjects import Subject
+from kg.machine import chunks
 from kg.store.graph import Graph
-from kg.text.normalise import singular, words
+from kg.text.normalise import singular, singular_words
 
 IDS_A_QUERY = 5_000
 
 Keys = NDArray[np.int64]
-T = TypeVar("T")
 
 _NO_KEYS: Keys = np.zeros(0, np.int64)
 
@@ -69,7 +69,7 @@ class Literature:
         found: dict[Subject, list[int]] = {term: [] for term in terms}
         stems = [wording[2] for wording in wordings]
         for key, title, abstract, numbers in self.graph.stream("terms/spelled_out", phrases=stems, until=self.until):
-            text = f" {' '.join(map(singular, words(title)))} | {' '.join(map(singular, words(abstract)))} "
+            text = f" {' '.join(singular_words(title))} | {' '.join(singular_words(abstract))} "
             for term, phrase, _ in map(wordings.__getitem__, numbers):
                 if phrase in text:
                     found[term].append(key)
@@ -79,10 +79,6 @@ class Literature:
 def shared(first: Keys, second: Keys) -> Keys:
     few, many = sorted((first, second), key=len)
     return few[many[np.minimum(many.searchsorted(few), len(many) - 1)] == few] if len(few) else few
-
-
-def chunks(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
-    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def _stems(name: str) -> list[str]:

@@ -9,7 +9,7 @@ from kg.discovery.literature import Literature
 from kg.discovery.subjects import Subject
 from kg.scoring.association import association
 from kg.scoring.pair import Links
-from kg.text.normalise import singular, words
+from kg.text.normalise import singular_words
 
 STRONGEST_PATHS = 10
 A_SAMPLE = 5_000  # articles from which a hub's first steps are counted
@@ -34,7 +34,7 @@ class PathFinder:
         repeats_a = {
             term
             for term, strength in zip(self._terms, self._with_a, strict=True)
-            if strength > SAME_THING and _words(literature.facts[term].name) <= _words(a.name)
+            if strength > SAME_THING and set(singular_words(literature.facts[term].name)) <= set(singular_words(a.name))
         }
         self._steps = {term: number for number, term in enumerate(self._terms) if term not in repeats_a}
         self._a_norm = float(np.square(self._with_a[list(self._steps.values())]).sum())
@@ -69,7 +69,3 @@ def _steps_from(subject: Subject, literature: Literature) -> dict[str, float]:
     sample = keys[:A_SAMPLE]
     rows = literature.graph.read("rank/first_steps", articles=sample.tolist())
     return {term: both * len(keys) / len(sample) for term, both in rows if term not in subject.ids}
-
-
-def _words(name: str) -> set[str]:
-    return set(map(singular, words(name)))

@@ -80,8 +80,9 @@ class Asker:
             self.reporter.say(f"  Of these, {elsewhere:,} write it out with no abbreviation{variants}.")
 
     def _report(self, entries: Sequence[Entry], meanings: dict[str, Meaning]) -> None:
+        first_lines = {entry.text: entry for entry in reversed(entries)}
         unresolved, renamed = [], []
-        for line, text in {entry.text: entry for entry in reversed(entries)}.values():
+        for line, text in sorted(first_lines.values()):
             subject = meanings[text].subject
             if subject is None:
                 unresolved.append(f"  line {line}: {text!r} {meanings[text].problem}")
@@ -90,7 +91,6 @@ class Asker:
                 renamed.append(f"  line {line}: {text!r} is {subject.name} ({subject.id}; {reason})")
         for heading, lines in (("Renamed", renamed), ("Not understood", unresolved)):
             if lines:
-                lines.sort(key=lambda text: int(text.split()[1].rstrip(":")))
                 more = [f"  and {len(lines) - LISTED_LINES:,} more; the output has every row"] * (
                     len(lines) > LISTED_LINES
                 )

@@ -41,11 +41,8 @@ class Resolver:
 
     def _senses(self, text: str) -> list[Sense]:
         found = self._lexicon.senses(_as_identifier(text)) or self._lexicon.senses(text)
-        if not any(sense.gene for sense in found):
-            return found
         # A gene stands for the records of its product.
-        genes = {sense.gene: self.subject_of(sense) for sense in found if sense.gene}
-        return [sense._replace(name=genes[sense.gene].name) if sense.gene else sense for sense in found]
+        return [sense._replace(name=self.subject_of(sense).name) if sense.gene else sense for sense in found]
 
     def _uses(self, abbreviations: Iterable[str]) -> defaultdict[str, list[Use]]:
         uses: defaultdict[str, list[Use]] = defaultdict(list)

@@ -3,9 +3,9 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from kg.discovery.literature import chunks
 from kg.discovery.ranking import Ranking
 from kg.errors import KgError
+from kg.machine import chunks
 from kg.store.graph import Graph
 from kg.store.state import CHANGED_MEANWHILE
 

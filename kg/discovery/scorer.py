@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from kg.discovery.literature import Keys, Literature, chunks, shared
+from kg.discovery.literature import Keys, Literature, shared
 from kg.discovery.paths import PathFinder, Paths
 from kg.discovery.regions import REGION_ARTICLES, region, widened
 from kg.discovery.shelf import Shelf
 from kg.discovery.subjects import Subject
-from kg.machine import cores, map_ahead
+from kg.machine import chunks, cores, map_ahead
 from kg.models.corpus_model import CorpusModel
 from kg.models.embedding import Floats, lengths
 from kg.models.tokens import concept_token

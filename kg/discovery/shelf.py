@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy import sparse
 
-from kg.discovery.literature import Keys, Literature, chunks, shared
+from kg.discovery.literature import Keys, Literature, shared
+from kg.machine import chunks
 from kg.models.corpus_model import CorpusModel, count_matrix
 from kg.models.tokens import TaggedText, concept_token
 from kg.models.topics import infer_mixtures
 from kg.scoring.batch import Articles
 from kg.text.mentions import article_text
+from loaders.records import is_descriptor
 
 ARTICLES_A_QUERY = 2_000
 KEPT_ARTICLES = 300_000  # about 400 MB
@@ -33,7 +35,7 @@ class Fetcher:
             for key in some:
                 _, title, abstract, mentions = rows[key]
                 concepts = [(token, spans or ()) for concept, _, spans in mentions if (token := self.tokens[concept])]
-                descriptors = [(concept, indexed) for concept, indexed, _ in mentions if concept.startswith("MESH:D")]
+                descriptors = [(concept, indexed) for concept, indexed, _ in mentions if is_descriptor(concept)]
                 terms = [concept for concept, indexed in descriptors if indexed] or [
                     concept for concept, _ in descriptors
                 ]

@@ -8,9 +8,8 @@ from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import duckdb
 
@@ -22,7 +21,7 @@ from kg.ingest.staging import Copies, Staging
 from kg.ingest.tagging import tag_articles
 from kg.ingest.vocabulary import Vocabulary
 from kg.ingest.workers import workers
-from kg.machine import cores, map_ahead
+from kg.machine import chunks, cores, map_ahead
 from kg.store.bolt_writer import BoltWriter
 from kg.store.bulk_writer import BulkWriter
 from kg.store.graph import Graph
@@ -33,8 +32,6 @@ from loaders.sources import FORMATS, find_sources
 
 ARTICLES_A_BATCH = 500
 SMALL_LOAD_BYTES = 1_000_000  # less than this is read before worker processes would have started
-
-T = TypeVar("T")
 
 
 @dataclass
@@ -131,7 +128,7 @@ class _Load:
                 advance(len(batch.articles) + len(batch.deletions))
 
     def _with_stored(self, articles: Iterator[Copies]) -> Iterator[list[tuple[Copies, dict[str, Any] | None]]]:
-        for batch in _batched(articles):
+        for batch in chunks(articles, ARTICLES_A_BATCH):
             ids = [copies[0][0].id for copies in batch]
             rows = self.stored.read("load/stored_articles", ids=ids) if self.stored else []
             stored = {row["stored"]["id"]: row["stored"] for row in rows}
@@ -176,11 +173,6 @@ def _new_sources(formats: dict[Path, str], state: GraphState, report: LoadReport
             seen.add(content)
             sources[path] = Source(content, str(path.absolute()), kind)
     return sources
-
-
-def _batched(items: Iterator[T]) -> Iterator[list[T]]:
-    while batch := list(islice(items, ARTICLES_A_BATCH)):
-        yield batch
 
 
 @contextmanager

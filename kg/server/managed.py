@@ -123,16 +123,18 @@ class ManagedServer:
         (self.folder / "conf" / "neo4j.conf").write_text(neo4j_conf(ports, memory_bytes()))
         if self._import_marker.exists():
             self._end_orphaned_import()
-            for name in ("databases", "transactions"):
-                shutil.rmtree(self.folder / "data" / name / "neo4j", ignore_errors=True)
+            self._delete_database("neo4j")
             self._import_marker.unlink()
         if not self.password_file.exists():
             # Neo4j keeps its users in the system database, so a lost password needs a new one of those.
-            for name in ("databases", "transactions"):
-                shutil.rmtree(self.folder / "data" / name / "system", ignore_errors=True)
+            self._delete_database("system")
             password = secrets.token_hex(16)
             self._admin("dbms", "set-initial-password", password)
             _write_private(self.password_file, password)
+
+    def _delete_database(self, name: str) -> None:
+        for part in ("databases", "transactions"):
+            shutil.rmtree(self.folder / "data" / part / name, ignore_errors=True)
 
     def _end_orphaned_import(self) -> None:
         """The importer outlives a kg that was killed, and would go on writing to the store."""

@@ -73,9 +73,7 @@ class BulkWriter:
             self._server.replace_database([*options, *self._arguments])
         graph = self._reconnect()
         with self._reporter.step("Indexing"):
-            claim = Claim(graph, self._sources)
-            with claim.transaction(vocabulary=self._vocabulary_digest):
-                return claim
+            return Claim(graph, self._sources)
 
     def _open_tables(self) -> None:
         for name, file in self._files.items():
@@ -112,7 +110,7 @@ class BulkWriter:
         self._nodes("Article", 'SELECT key AS ":ID(Article)", * FROM articles')
         self._nodes("DeletedArticle", "FROM deletions")
         # With these, a graph that is imported and not yet indexed is known as kg's, and as unfinished.
-        self._nodes("KgGraph", f"SELECT {FORMAT_VERSION} AS format")
+        self._nodes("KgGraph", f"SELECT {FORMAT_VERSION} AS format, '{self._vocabulary_digest}' AS vocabulary")
         self._sql.register("sources", table(self._sources, pa.schema(dict.fromkeys(Source._fields, pa.string()))))
         self._nodes("KgSource", "SELECT *, false AS finished FROM sources")
 

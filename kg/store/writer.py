@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, Protocol
 
 from kg.errors import KgError
+from kg.machine import chunks
 from kg.store.graph import Graph, Transaction
 from kg.store.queries import library
 from kg.store.state import FORMAT_VERSION
@@ -42,9 +43,9 @@ class Claim:
 
     def name_imported_terms(self) -> None:
         ids = [row["id"] for row in self._graph.read("load/unnamed_terms")]
-        for start in range(0, len(ids), TERMS_A_TRANSACTION):
+        for some in chunks(ids, TERMS_A_TRANSACTION):
             with self.transaction() as transaction:
-                transaction.run("load/name_terms", ids=ids[start : start + TERMS_A_TRANSACTION])
+                transaction.run("load/name_terms", ids=some)
 
     def release(self, **facts: Any) -> None:
         with self.transaction(loader=None, **facts) as transaction:

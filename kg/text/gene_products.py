@@ -8,7 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from kg.text.normalise import fold, singular, words
+from kg.text.normalise import fold, singular, singular_words, words
 from loaders.records import ConceptRecord, Kind, Role
 
 SPECIES_SUFFIX = re.compile(r"(?: protein)?, (human|mouse|rat)$")
@@ -33,7 +33,7 @@ def genes_of_products(concepts: Sequence[ConceptRecord]) -> dict[str, str]:
     proteins = [concept for concept in concepts if concept.kind == Kind.PROTEIN]
     approved_symbols = {fold(gene.name): gene.id for gene in genes}
     old_symbols = _sole_owners((fold(old), gene.id) for gene in genes for old in _having(gene, Role.PREVIOUS_SYMBOL))
-    approved_names = _sole_owners((_singular_words(gene_name(gene)), gene.id) for gene in genes)
+    approved_names = _sole_owners((_name_key(gene_name(gene)), gene.id) for gene in genes)
 
     products: dict[str, str] = {}
     names = {gene.id: [gene.name, *gene.synonyms] for gene in genes}
@@ -59,7 +59,7 @@ def genes_of_products(concepts: Sequence[ConceptRecord]) -> dict[str, str]:
         filed = filed_under.get(record.id, set())
         core = "".join(word for word in words(record.name) if singular(word) not in _CLASS_WORDS)
         by_symbol = approved_symbols.get(core) if core[-1:].isdigit() else None
-        gene_id = approved_names.get(_singular_words(natural_order(record.name)))
+        gene_id = approved_names.get(_name_key(natural_order(record.name)))
         if not gene_id and by_symbol and (by_symbol in filed or not filed):
             gene_id = by_symbol
         if not gene_id and not has_family:
@@ -83,12 +83,12 @@ def _having(record: ConceptRecord, role: Role) -> list[str]:
     return [name for name, its_role in zip(record.synonyms, record.roles, strict=True) if its_role == role]
 
 
-def _singular_words(name: str) -> str:
-    return "".join(map(singular, words(name)))
+def _name_key(name: str) -> str:
+    return "".join(singular_words(name))
 
 
 def _bag(name: str) -> frozenset[str]:
-    return frozenset(map(singular, words(name)))
+    return frozenset(singular_words(name))
 
 
 def _sole_owners(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:

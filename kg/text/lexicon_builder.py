@@ -12,7 +12,7 @@ from wordfreq import get_frequency_dict
 from kg.text.gene_products import SPECIES_SUFFIX, gene_name, natural_order
 from kg.text.lexicon import Trust, key_hash
 from kg.text.normalise import STOP_WORDS, fold, folded_forms, looks_like_symbol, singular, term_key, words
-from loaders.records import ConceptRecord, Kind, Role
+from loaders.records import SYMBOL_ROLES, ConceptRecord, Kind, Role, is_descriptor
 
 ENGLISH_WORD_FREQUENCY = 4e-7
 
@@ -44,10 +44,6 @@ _CONCEPTS = pa.schema(
         "gene": pa.string(),
     }
 )
-
-
-def is_descriptor(concept_id: str) -> bool:
-    return concept_id.startswith("MESH:D")
 
 
 def build_lexicon(folder: Path, concepts: Sequence[ConceptRecord], genes: Mapping[str, str]) -> None:
@@ -115,7 +111,7 @@ class _Judge:
         if role == Role.IDENTIFIER or is_publication_type or folded.isdigit():
             return Trust.NEVER.value
         if concept.kind == Kind.GENE:
-            if role in (Role.SYMBOL, Role.PREVIOUS_SYMBOL, Role.ALIAS) or looks_like_symbol(spelling):
+            if role in SYMBOL_ROLES or looks_like_symbol(spelling):
                 return self._symbol_trust(concept, spelling, folded, role == Role.SYMBOL).value
             return self._gene_name_trust(spelling, folded, role).value
         return self._term_trust(concept, spelling, folded, role).value

@@ -63,9 +63,13 @@ def words(text: str) -> list[str]:
     return [folded for word in WORD.findall(blank_possessives(text)) if (folded := word.translate(_FOLDING))]
 
 
+def singular_words(text: str) -> list[str]:
+    return list(map(singular, words(text)))
+
+
 def term_id(text: str) -> str:
     """The id of a concept that only the articles define."""
-    return "TERM:" + "-".join(map(singular, words(text)))
+    return "TERM:" + "-".join(singular_words(text))
 
 
 def looks_like_symbol(text: str) -> bool:

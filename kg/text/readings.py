@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 from kg.text.lexicon import Sense, Trust, best_of_each
 from kg.text.normalise import STOP_WORDS, WORD, fold, looks_like_symbol, words
-from loaders.records import Kind, Role
-
-_SYMBOL_ROLES = (Role.SYMBOL, Role.PREVIOUS_SYMBOL, Role.ALIAS)
+from loaders.records import SYMBOL_ROLES, Kind, Role
 
 
 class Reading(NamedTuple):
@@ -33,7 +31,7 @@ def read(surface: str, senses: list[Sense], least_trust: Trust) -> Reading | Non
 
 
 def is_symbol(sense: Sense) -> bool:
-    return sense.kind == Kind.GENE and (sense.role in _SYMBOL_ROLES or looks_like_symbol(sense.spelling))
+    return sense.kind == Kind.GENE and (sense.role in SYMBOL_ROLES or looks_like_symbol(sense.spelling))
 
 
 def _precedence(sense: Sense, folded: str) -> tuple[int, bool, bool]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from kg.text.abbreviations import Definition, definitions, initials, occurrences, singular_short_form
 from kg.text.lexicon import Lexicon, Trust
 from kg.text.mentions import Abbreviation, Match, Tagged, Target, article_text, collect_mentions, target_of
-from kg.text.normalise import blank_possessives, fold, singular, term_id, words
+from kg.text.normalise import blank_possessives, fold, singular_words, term_id, words
 from kg.text.readings import Reading, is_symbol, read
 from kg.text.scanner import Scanner
 from kg.text.symbol_context import supported_symbols
@@ -107,18 +107,13 @@ class Tagger:
 
     def _new_term(self, name: str) -> Target:
         """A term takes the kind of its head: an "HIV-associated neurocognitive disorder" is a disease."""
-        parts = list(map(singular, words(name)))
-        for first in range(1, len(parts)):
-            reading = self._reading(" ".join(parts[first:]))
-            if reading and not is_symbol(reading.senses[0]):
-                kind = reading.senses[0].kind
-                return Target(
-                    term_id(name),
-                    Kind.PROTEIN.value if kind == Kind.GENE else kind,
-                    None,
-                    _without_stray_brackets(name),
-                )
-        return Target(term_id(name), Kind.OTHER.value, None, _without_stray_brackets(name))
+        parts = singular_words(name)
+        endings = (self._reading(" ".join(parts[first:])) for first in range(1, len(parts)))
+        heads = (reading.senses[0] for reading in endings if reading and not is_symbol(reading.senses[0]))
+        kind = next((head.kind for head in heads), Kind.OTHER.value)
+        return Target(
+            term_id(name), Kind.PROTEIN.value if kind == Kind.GENE else kind, own_name=_without_stray_brackets(name)
+        )
 
 
 def _unshouted(text: str) -> str:
