@@ -46,10 +46,10 @@ class Workspace:
     def __exit__(self, *exception: object) -> None:
         self.database.close()
 
-    def load(self, paths: Iterable[StrPath], *, kind: str | None = None) -> "LoadReport":
+    def load(self, paths: Iterable[StrPath], *, kind: str | None = None, corpus_only: bool = False) -> "LoadReport":
         from kg.ingest.load import load
 
-        return load(self.database, map(Path, paths), kind)
+        return load(self.database, map(Path, paths), kind, corpus_only)
 
     def state(self) -> GraphState:
         return read_state(self.database.graph) if self.database.exists else GraphState()

@@ -1,6 +1,7 @@
 """The records that every reader yields, and the batches that carry them."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
@@ -28,6 +29,8 @@ class Role(StrEnum):
     PREVIOUS_SYMBOL = "o"
     ALIAS = "a"
     IDENTIFIER = "i"
+    FROM_UMLS = "u"  # given only by another vocabulary within UMLS
+    CORRECTION = "c"  # given by the user
 
 
 SYMBOL_ROLES = (Role.SYMBOL, Role.PREVIOUS_SYMBOL, Role.ALIAS)  # best first
@@ -43,6 +46,22 @@ class ConceptRecord(NamedTuple):
     mapped_to: list[str]
     xrefs: list[str]
     revised: int  # YYYYMMDD, or 0 where the source gives no date
+    cuis: Sequence[str] = ()
+    semantic_types: Sequence[str] = ()  # such as T047
+
+
+class Block(NamedTuple):
+    """A spelling that the user says does not name a concept, or names none."""
+
+    spelling: str
+    concept: str | None
+
+
+class Annotation(NamedTuple):
+    """A concept that another tagger found in an article."""
+
+    id: str  # such as MESH:D008274 or NCBIGene:348
+    spellings: list[str]
 
 
 class Heading(NamedTuple):

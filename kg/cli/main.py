@@ -12,7 +12,7 @@ from kg.errors import KgError
 from loaders.files import InputError
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (demo.demo, load.load, rank.rank, rank.measures, queries.find, queries.status, queries.cypher):
+for command in (demo.demo, load.load, rank.rank, rank.measures, *queries.COMMANDS):
     app.command()(command)
 app.add_typer(db.app, name="db")
 

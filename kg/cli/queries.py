@@ -87,3 +87,6 @@ def _parameter(assignment: str) -> tuple[str, Any]:
         return name, json.loads(text)
     except ValueError:
         return name, text
+
+
+COMMANDS = (find, status, cypher)

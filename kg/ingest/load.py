@@ -44,7 +44,7 @@ class LoadReport:
     has_vocabulary: bool = True
 
 
-def load(database: Database, paths: Iterable[Path], forced_format: str | None) -> LoadReport:
+def load(database: Database, paths: Iterable[Path], forced_format: str | None, corpus_only: bool) -> LoadReport:
     if forced_format and forced_format not in FORMATS:
         raise KgError(f"--as {forced_format} is not a kind of source. Choose from: {', '.join(FORMATS)}.")
     formats, ignored = find_sources(paths, forced_format)

@@ -20,6 +20,8 @@ CONCEPT_RECORDS = pa.schema(
         "mapped_to": _TEXTS,
         "xrefs": _TEXTS,
         "revised": _INT,
+        "cuis": _TEXTS,
+        "semantic_types": _TEXTS,
     }
 )
 CONCEPTS = CONCEPT_RECORDS.append(pa.field("gene", _TEXT))

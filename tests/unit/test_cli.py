@@ -22,7 +22,7 @@ def commands(group, prefix="kg"):
 
 
 def test_every_command_and_option_has_help_and_docs():
-    docs = (ROOT / "docs/commands.md").read_text()
+    docs = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
     for name, command in commands(get_command(app)):
         assert f"Example: {name}" in command.help
         assert f"`{name}" in docs
@@ -39,7 +39,9 @@ def test_every_measure_is_documented():
 def test_every_query_has_a_comment_and_every_inner_one_is_used():
     source = "".join(path.read_text() for path in (ROOT / "kg").rglob("*.py"))
     assert all(text.startswith("// ") for text in library().values())
-    assert {name for name in library() if "/" in name} == set(re.findall(r'"((?:load|rank|terms|train)/\w+)"', source))
+    assert {name for name in library() if "/" in name} == set(
+        re.findall(r'"((?:fetch|load|rank|terms|train)/\w+)"', source)
+    )
 
 
 def test_a_csv_cell_is_never_a_formula(tmp_path):
