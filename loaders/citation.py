@@ -7,6 +7,7 @@ from loaders.files import InputError
 from loaders.records import ArticleRecord
 
 MAX_TEXT_CHARACTERS = 500_000
+DOI_PREFIX, DIGEST_PREFIX = "DOI:", "RIS:"
 
 _YEAR = re.compile(r"(?<!\d)(1[5-9]|2[01])\d\d")
 # Spreadsheets write whole numbers as 123.0, 12,345 or 12 345.
@@ -24,6 +25,11 @@ def parse_pmid(text: str, path: Path, line: int | None) -> int:
     if not found:
         raise InputError(path, f"{text[:40]!r} is not a PMID. Give a whole number.", line)
     return int(re.sub(r"\D", "", found[1]))
+
+
+def names_a_paper(article_id: str) -> bool:
+    """Whether an id without a PMID comes from the paper itself, so that copies which differ are still one paper."""
+    return article_id.startswith((DOI_PREFIX, DIGEST_PREFIX))
 
 
 def best_title(*titles: str) -> str:
