@@ -88,6 +88,23 @@ def write_vocabularies(folder):
     ]
 
 
+def made_up_lexicon(folder, concepts=(), synonyms=(), blocks=()):
+    """The lexicon of the made-up vocabularies, with more concepts and more (id, spelling, role) synonyms."""
+    from kg.text.gene_products import genes_of_products
+    from kg.text.lexicon import Lexicon
+    from kg.text.lexicon_builder import build_lexicon
+    from loaders.sources import find_sources, read_batches
+
+    formats = find_sources(write_vocabularies(folder)).formats
+    read = [record for source in formats.items() for batch in read_batches(*source) for record in batch.concepts]
+    records = {record.id: record for record in sorted([*read, *concepts])}
+    for concept, spelling, role in synonyms:
+        record = records[concept]
+        records[concept] = record._replace(synonyms=[*record.synonyms, spelling], roles=record.roles + role)
+    build_lexicon(folder, iter(records.values()), genes_of_products(list(records.values())), blocks)
+    return Lexicon(folder)
+
+
 def pubmed_article(pmid, title, abstract="", year=2000, revised=2020, version=1, headings=(), retracted=False):
     indexing = "".join(
         f'<MeshHeading><DescriptorName UI="{ui}" MajorTopicYN="N">{name}</DescriptorName></MeshHeading>'

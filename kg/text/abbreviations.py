@@ -33,11 +33,14 @@ def definitions(text: str) -> Iterator[Definition]:
 
 def occurrences(short_form: str, text: str) -> Iterator[tuple[int, int]]:
     """Where the short form stands as a word of its own, in its own letter case, singular or plural."""
-    stem = singular_short_form(short_form)
+    return whole_words(singular_short_form(short_form), text, ending="s")
+
+
+def whole_words(stem: str, text: str, ending: str = "") -> Iterator[tuple[int, int]]:
     start = text.find(stem)
     while start >= 0:
         end = start + len(stem)
-        end += text.startswith("s", end)
+        end += len(ending) * text.startswith(ending, end)
         if not text[start - 1 : start].isalnum() and not text[end : end + 1].isalnum():
             yield start, end
         start = text.find(stem, end)

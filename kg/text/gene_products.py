@@ -17,8 +17,13 @@ _CLASS_WORDS = {"protein", "receptor", "antigen", "chemokine", "gene"}
 
 def gene_name(gene: ConceptRecord) -> str:
     """The approved name, less any closing remark in brackets."""
-    name = gene.synonyms[0] if gene.roles.startswith(Role.NAME) else ""
-    return re.sub(r" \([^()]*\)$", "", name)
+    return re.sub(r" \([^()]*\)$", "", gene.synonyms[0]) if gene.roles.startswith(Role.NAME) else ""
+
+
+def own_synonyms(concept: ConceptRecord) -> list[str]:
+    """Those that the concept's own vocabulary gives."""
+    added = (Role.FROM_UMLS, Role.CORRECTION)
+    return [name for name, role in zip(concept.synonyms, concept.roles, strict=True) if role not in added]
 
 
 def natural_order(name: str) -> str:
@@ -29,14 +34,14 @@ def natural_order(name: str) -> str:
 
 def genes_of_products(concepts: Sequence[ConceptRecord]) -> dict[str, str]:
     """The gene's id for each MeSH record that is one gene's product."""
-    genes = [concept for concept in concepts if concept.kind == Kind.GENE]
-    proteins = [concept for concept in concepts if concept.kind == Kind.PROTEIN]
+    genes = [concept for concept in concepts if concept.id.startswith("HGNC:")]
+    proteins = [concept for concept in concepts if concept.kind == Kind.PROTEIN and concept.id.startswith("MESH:")]
     approved_symbols = {fold(gene.name): gene.id for gene in genes}
     old_symbols = _sole_owners((fold(old), gene.id) for gene in genes for old in _having(gene, Role.PREVIOUS_SYMBOL))
     approved_names = _sole_owners((_name_key(gene_name(gene)), gene.id) for gene in genes)
 
     products: dict[str, str] = {}
-    names = {gene.id: [gene.name, *gene.synonyms] for gene in genes}
+    names = {gene.id: [gene.name, *own_synonyms(gene)] for gene in genes}
     filed_under: defaultdict[str, set[str]] = defaultdict(set)
     for record in proteins:
         suffix = SPECIES_SUFFIX.search(record.name)
@@ -45,7 +50,7 @@ def genes_of_products(concepts: Sequence[ConceptRecord]) -> dict[str, str]:
         if suffix and gene_id:
             products[record.id] = gene_id
             if suffix[1] == "human":
-                names[gene_id] += [SPECIES_SUFFIX.sub("", synonym) for synonym in record.synonyms]
+                names[gene_id] += [SPECIES_SUFFIX.sub("", synonym) for synonym in own_synonyms(record)]
                 for descriptor in record.mapped_to:
                     filed_under[descriptor].add(gene_id)
 

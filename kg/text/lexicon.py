@@ -1,5 +1,6 @@
 """Every name in the vocabularies, in files that are mapped into memory and shared between processes."""
 
+import json
 import zlib
 from collections.abc import Iterable
 from enum import IntEnum
@@ -12,6 +13,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from kg.text.normalise import term_key
+from loaders.records import Block, Role
 
 NEAR = 72
 
@@ -43,6 +45,10 @@ class Sense(NamedTuple):
     def stands_for(self) -> str:
         return self.gene or self.id
 
+    @property
+    def is_correction(self) -> bool:
+        return self.role == Role.CORRECTION or (self.id.startswith("USER:") and self.role != Role.IDENTIFIER)
+
 
 def key_hash(folded: str) -> int:
     return zlib.crc32(folded.encode())
@@ -62,9 +68,10 @@ def likeness(key: str, keys: list[str]) -> NDArray[np.float32]:
 class Lexicon:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._names = _mapped(folder / "names.arrow")  # sorted by hash
+        self._names = _mapped(folder / "names.arrow")
         self._concepts = _mapped(folder / "concepts.arrow")
-        self._hashes = np.load(folder / "hashes.npy", mmap_mode="r").view(np.ndarray)
+        self._hashes = _mapped_array(folder / "hashes.npy")  # sorted
+        self._rows = _mapped_array(folder / "rows.npy")  # of the name that has each hash
         self._keys = self._names.column("key")
         self._name_columns = [self._names.column(name) for name in Sense._fields[:4]]
         self._owners = self._names.column("concept")
@@ -73,19 +80,28 @@ class Lexicon:
     @cached_property
     def text_hashes(self) -> NDArray[np.uint32]:
         """The sorted hashes of all that may be a name in text, plurals included."""
-        hashes: NDArray[np.uint32] = np.load(self.folder / "text_hashes.npy")
-        return hashes
+        return _mapped_array(self.folder / "text_hashes.npy")
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        return [Block(*block) for block in json.loads((self.folder / "blocks.json").read_bytes())]
+
+    def identified(self, identifier: str) -> Sense | None:
+        """The concept that has this id, or else one that has it as another identifier."""
+        senses = [s for s in self.senses(identifier) if s.role == Role.IDENTIFIER and s.spelling == identifier]
+        return min(senses, key=lambda sense: (sense.id != identifier, sense.id), default=None)
 
     def senses(self, text: str) -> list[Sense]:
         key = term_key(text)
         wanted = np.uint32(key_hash(key))
-        row = int(self._hashes.searchsorted(wanted))
+        place = int(self._hashes.searchsorted(wanted))
         found = []
-        while row < len(self._hashes) and self._hashes[row] == wanted:
+        while place < len(self._hashes) and self._hashes[place] == wanted:
+            row = int(self._rows[place])
             if self._keys[row].as_py() == key:
                 found.append(self._sense(row))
-            row += 1
-        return found
+            place += 1
+        return sorted(found, key=lambda sense: sense.id)
 
     def near(self, text: str, limit: int) -> list[Sense]:
         """Senses that `likeness` puts near the text, closest first."""
@@ -97,9 +113,9 @@ class Lexicon:
         # A slip seldom hits both ends of a name, and this spares comparing every one.
         same_end = pc.or_(pc.starts_with(self._keys, key[:2]), pc.ends_with(self._keys, key[-4:]))
         rows = pc.indices_nonzero(same_end)
-        scores = likeness(key, self._keys.take(rows).to_pylist())
+        scores = likeness(key, self._keys.filter(same_end).to_pylist())
         # Supplementary records outnumber the rest ten to one, and are seldom meant.
-        is_descriptor = self._concepts.column("is_descriptor").take(self._owners.take(rows))
+        is_descriptor = self._concepts.column("is_descriptor").take(self._owners.filter(same_end))
         best = np.argsort(-scores - 5 * is_descriptor.to_numpy(zero_copy_only=False), kind="stable")[:limit]
         return [self._sense(rows[index].as_py()) for index in best if scores[index] >= NEAR]
 
@@ -117,5 +133,10 @@ def best_of_each(senses: Iterable[Sense]) -> list[Sense]:
     return list(firsts.values())
 
 
-def _mapped(path: Path) -> pa.RecordBatch:
-    return pa.ipc.open_file(pa.memory_map(str(path))).get_batch(0)
+def _mapped(path: Path) -> pa.Table:
+    return pa.ipc.open_file(pa.memory_map(str(path))).read_all()
+
+
+def _mapped_array(path: Path) -> NDArray[np.uint32]:
+    mapped: NDArray[np.uint32] = np.load(path, mmap_mode="r").view(np.ndarray)
+    return mapped

@@ -28,6 +28,7 @@ class Mention:
     spans: list[int] = field(default_factory=list)  # start, end, start, end... in `article_text`
     indexed: bool = False
     major: bool = False
+    annotated: bool = False  # another tagger found it
 
 
 class Abbreviation(NamedTuple):
@@ -49,7 +50,9 @@ def target_of(sense: Sense) -> Target:
     return Target(sense.id, sense.kind, sense.gene)
 
 
-def collect_mentions(matches: list[Match], indexing: list[tuple[Target, bool]]) -> list[Mention]:
+def collect_mentions(
+    matches: list[Match], indexing: list[tuple[Target, bool]], annotated: list[Target]
+) -> list[Mention]:
     mentions: dict[str, Mention] = {}
 
     def of(target: Target) -> list[Mention]:
@@ -64,4 +67,7 @@ def collect_mentions(matches: list[Match], indexing: list[tuple[Target, bool]]) 
         for mention in of(target):
             mention.indexed = True
             mention.major |= major
+    for target in annotated:
+        for mention in of(target):
+            mention.annotated = True
     return list(mentions.values())

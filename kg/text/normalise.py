@@ -30,16 +30,21 @@ def _spelled_out(letter: str) -> str:
 
 
 _FOLDING = _Folding()
+_ASCII_LOWER = bytes(range(256)).lower()
+_ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
 def blank_possessives(text: str) -> str:
     """The text with each 's blanked, so that offsets still hold."""
-    return _POSSESSIVE.sub("  ", text)
+    return _POSSESSIVE.sub("  ", text) if "'" in text or "’" in text else text
 
 
 def fold(text: str) -> str:
     """Lower-case letters and digits only, with Greek spelled out: IL-1β becomes il1beta."""
-    return blank_possessives(text).translate(_FOLDING)
+    text = blank_possessives(text)
+    if text.isascii():  # the same result, several times sooner
+        return text.encode().translate(_ASCII_LOWER, _ASCII_MARKS).decode()
+    return text.translate(_FOLDING)
 
 
 def singular(folded: str) -> str:
@@ -50,7 +55,10 @@ def singular(folded: str) -> str:
 
 def term_key(text: str) -> str:
     """What two spellings of one term have in common."""
-    folded = fold(text)
+    return key_of(text, fold(text))
+
+
+def key_of(text: str, folded: str) -> str:
     return folded if text.endswith((" S", " s", "-S", "-s")) else singular(folded)  # protein S is no plural
 
 

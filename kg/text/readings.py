@@ -15,7 +15,14 @@ class Reading(NamedTuple):
 
 def read(surface: str, senses: list[Sense], least_trust: Trust) -> Reading | None:
     """The best meanings of `surface` among the senses that have its key."""
-    if looks_like_symbol(surface) and any(s.spelling == surface and s.kind == Kind.CHEMICAL for s in senses):
+    if corrections := [sense for sense in senses if sense.is_correction]:
+        if fitting := [sense for sense in corrections if _fits_correction(surface, sense.spelling)]:
+            return Reading((min(fitting, key=lambda sense: sense.spelling != surface),), Trust.ALWAYS)
+        senses = [sense for sense in senses if not sense.is_correction]
+    if looks_like_symbol(surface) and any(
+        s.spelling == surface and s.kind == Kind.CHEMICAL and s.id.startswith("MESH:") and s.role != Role.FROM_UMLS
+        for s in senses
+    ):
         senses = [sense for sense in senses if sense.kind != Kind.GENE or sense.spelling == surface]  # MoS2, MOS2
     rated = [(sense, _trust(surface, sense)) for sense in senses]
     rated = [(sense, trust) for sense, trust in rated if trust >= least_trust]
@@ -34,8 +41,22 @@ def is_symbol(sense: Sense) -> bool:
     return sense.kind == Kind.GENE and (sense.role in SYMBOL_ROLES or looks_like_symbol(sense.spelling))
 
 
+def _fits_correction(surface: str, spelling: str) -> bool:
+    if looks_like_symbol(spelling) or (len(spelling) <= 4 and not spelling.islower()):
+        written, listed = ("".join(c if c.isascii() else fold(c) for c in _bare(text)) for text in (surface, spelling))
+        if written not in (listed, listed + "s"):
+            return False
+    return not _joins_unrelated_words(surface, spelling)
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[\W_]", "", text)
+
+
 def _precedence(sense: Sense, folded: str) -> tuple[int, bool, bool]:
-    if sense.is_descriptor:
+    if sense.role == Role.FROM_UMLS or not sense.id.startswith(("HGNC:", "MESH:")):
+        tier = 6 if sense.id.startswith("UMLS:") else 5
+    elif sense.is_descriptor:
         tier = 3 if sense.kind == Kind.PROTEIN and sense.role == Role.NEAR_SYNONYM and not sense.gene else 1
     elif sense.kind == Kind.GENE:
         tier = 0 if sense.role == Role.SYMBOL and fold(sense.spelling) == folded else 2
@@ -64,7 +85,7 @@ def _trust(surface: str, sense: Sense) -> int:
 
 
 def _symbol_trust(surface: str, sense: Sense) -> int:
-    written, listed = (re.sub(r"[\W_]", "", text) for text in (surface, sense.spelling))
+    written, listed = _bare(surface), _bare(sense.spelling)
     if fold(written) != fold(listed):
         return Trust.NEVER  # a plural, as in "MMPs", names a family
     if re.search(r"\.|\((?!\w\w|\d)", surface) and surface != sense.spelling:

@@ -4,24 +4,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kg.ingest.vocabulary import Vocabulary
 from kg.text.abbreviations import definitions
-from kg.text.lexicon import Lexicon, key_hash
+from kg.text.lexicon import key_hash
 from kg.text.mentions import article_text
 from kg.text.normalise import fold, term_key
 from kg.text.scanner import MAX_WORDS, Scanner
 from kg.text.tagger import Tagger
-from loaders.sources import find_sources, read_batches
-from tests.support import write_vocabularies
+from tests.support import made_up_lexicon
 
 
 @pytest.fixture(scope="module")
 def lexicon(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("lexicon")
-    formats = find_sources(write_vocabularies(folder)).formats
-    records = [record for source in formats.items() for batch in read_batches(*source) for record in batch.concepts]
-    Vocabulary(None, records).build_lexicon(folder)
-    return Lexicon(folder)
+    return made_up_lexicon(tmp_path_factory.mktemp("lexicon"))
 
 
 @pytest.fixture(scope="module")
