@@ -99,12 +99,12 @@ class Workspace:
             raise KgError(f"--by {by} is not a measure. Choose from: {', '.join(MEASURES)}.")
         pair_entries = read_pairs(Path(pairs)) if pairs else []
         if isinstance(targets, str | os.PathLike):
-            entries = read_targets(Path(targets))
+            entries = read_targets(Path(targets), with_gaps=True)
         else:
             entries = [Entry(number, _typed_term(text)) for number, text in enumerate(targets or (), 1)]
 
         state, literature, search = self._open(until)
-        asker = Asker(literature, search, self.reporter)
+        asker = Asker(literature, search, self.reporter, self.home / "reports")
         settings: dict[str, Any] = {"by": by, "new": new, "until": until, "kind": kind and kind.lower()}
         if a is None:
             questions = asker.pairs(pair_entries)

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from loaders.citation import best_title, earliest_year, parse_pmid, within_limit
-from loaders.files import InputError, SourceFile, tidy
+from loaders.files import InputError, SourceFile
 from loaders.records import ArticleRecord, Heading, Record, pubmed_id
+from loaders.tables import cell_text, is_code_fence
 
 _TAGGED = re.compile(r"([A-Z][A-Z ]{3})-(?: |$)")
 _SUBSTANCE = re.compile(r"[^(]*\((.+)\)")
@@ -15,22 +16,24 @@ Fields = defaultdict[str, list[list[str]]]
 
 
 def recognises(head: str) -> bool:
-    return re.search(r"(?:^|[\r\n])PMID- ", head) is not None
+    return re.search(r"(?:^|[\r\n])\ufeff?PMID- ", head) is not None
 
 
 def read(source: SourceFile) -> Iterator[Record]:
     fields: Fields = defaultdict(list)
     value: list[str] = []
-    first_line = 0
+    first_line, is_whole_export, has_line_end = 0, False, True
     for number, line in enumerate(source.lines(), 1):
+        has_line_end = line.endswith(("\n", "\r"))
         # Exports joined into one file keep their byte order marks.
         line = line.lstrip("\ufeff").rstrip()
-        if not line:
+        if not line or is_code_fence(line):
             continue
         tagged = _TAGGED.match(line)
         if tagged and tagged[1] == "PMID":
             if fields:
                 yield _article(fields, source, first_line)
+            is_whole_export = _has_closing_tags(fields)
             fields, first_line = defaultdict(list), number
         if tagged and first_line:
             value = [line[6:]]
@@ -40,13 +43,22 @@ def read(source: SourceFile) -> Iterator[Record]:
         else:
             problem = f"{line[:40]!r} is not part of a PubMed record. Remove the line, or export the file again."
             raise InputError(source.path, problem, number)
-    if fields:
-        yield _article(fields, source, first_line)
+    if not fields:
+        return
+    # The format has no end mark, but PubMed closes each record with the same tags.
+    should_close = is_whole_export or (not has_line_end and ("OWN" in fields or "STAT" in fields))
+    if len(fields) == 1 or (should_close and not _has_closing_tags(fields)):
+        raise InputError(source.path, "this record is cut short. Export the file again.", first_line)
+    yield _article(fields, source, first_line)
+
+
+def _has_closing_tags(fields: Fields) -> bool:
+    return "EDAT" in fields or "SO" in fields
 
 
 def _article(fields: Fields, source: SourceFile, line: int) -> ArticleRecord:
     def every(tag: str) -> list[str]:
-        return [tidy(" ".join(value)) for value in fields[tag]]
+        return [cell_text(" ".join(value)) for value in fields[tag]]
 
     def first(tag: str) -> str:
         return next(iter(every(tag)), "")

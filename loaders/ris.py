@@ -5,18 +5,17 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import unquote
 
-from loaders.citation import DIGEST_PREFIX, DOI_PREFIX, best_title, earliest_year, within_limit
-from loaders.files import InputError, SourceFile, tidy
+from loaders.citation import DIGEST_PREFIX, best_title, doi_id, earliest_year, within_limit
+from loaders.files import InputError, SourceFile
 from loaders.records import ArticleRecord, Record, Skipped, pubmed_id
+from loaders.tables import cell_text
 
 DISTINCTIVE_TITLE_WORDS = 5
 _TAGGED = re.compile(r"([A-Z][A-Z0-9])(?:\s{2,3}-|\s-(?=\s|$))")
 _PUBMED_URL = re.compile(r"(?:pubmed\.ncbi\.nlm\.nih\.gov|ncbi\.nlm\.nih\.gov/pubmed)/(\d{1,9})(?![\w.])")
 _PUBMED = re.compile(r"pubmed(?!\W*central)|medline|^nlm$", re.IGNORECASE)
 _OTHER_DATABASE = re.compile(r"embase|pubmed\W*central|\bpmc\b|scopus|cinahl|psycinfo", re.IGNORECASE)
-_DOI = re.compile(r"\b10\.\d{4,9}/\S{1,400}")
 _RETRACTED = re.compile(r"retracted( article)?:", re.IGNORECASE)
 
 Fields = defaultdict[str, list[list[str]]]
@@ -61,7 +60,7 @@ def _unfinished(path: Path, line: int) -> InputError:
 
 
 def _every(fields: Fields, *tags: str) -> list[str]:
-    return [text for tag in tags for value in fields[tag] if (text := tidy(" ".join(value)))]
+    return [text for tag in tags for value in fields[tag] if (text := cell_text(" ".join(value)))]
 
 
 def _article(fields: Fields, path: Path, line: int) -> Record:
@@ -96,8 +95,7 @@ def _pmid(fields: Fields) -> int | None:
 
 def _doi_id(fields: Fields) -> str | None:
     links = [link for link in _every(fields, "UR") if "doi.org/" in link]
-    found = _DOI.search(unquote(" ".join([*_every(fields, "DO"), *links])))
-    return DOI_PREFIX + found[0].rstrip(".,;").lower() if found else None
+    return doi_id(" ".join([*_every(fields, "DO"), *links]))
 
 
 def _digest_id(fields: Fields, title: str, abstract: str, year: int | None) -> str:

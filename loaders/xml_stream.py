@@ -8,24 +8,51 @@ from loaders.files import InputError, SourceFile, tidy
 
 Element = etree._Element
 
+_ENTITY_PROBLEM = (
+    "kg never expands XML entities. Remove any <!ENTITY>, and write the text in place of each &name; "
+    "(a plain & as &amp;)."
+)
+
 
 def elements(source: SourceFile, root: str, *tags: str) -> Iterator[Element]:
-    """Yield each element with one of the tags. DTDs are not fetched and entities are not expanded."""
+    """Yield each element with one of the tags. No DTD is fetched, and a file that needs an entity is refused."""
     parser = etree.iterparse(
-        source.stream, tag=tags, resolve_entities=False, load_dtd=False, no_network=True, remove_comments=True
+        source.stream,
+        tag=tags,
+        resolve_entities=False,
+        load_dtd=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
     )
     try:
-        for _, element in parser:
+        for count, (_, element) in enumerate(parser):
+            if count == 0:
+                _refuse_declared_entities(source, element)
             yield element
             element.clear()
             while element.getprevious() is not None and (parent := element.getparent()) is not None:
                 del parent[0]
     except etree.XMLSyntaxError as error:
+        if "entity" in error.msg.lower():
+            raise InputError(source.path, _ENTITY_PROBLEM, error.lineno) from None
         problem = f"the XML is cut short or damaged ({error.msg}). Get the file again."
         raise InputError(source.path, problem, error.lineno) from None
     found = "" if parser.root is None else str(parser.root.tag)
-    if found != root:
+    if parser.root is None or found != root:
         raise InputError(source.path, f"expected <{root}> and found <{found}>. Check the file's kind.")
+    _refuse_declared_entities(source, parser.root)
+    # Where a DTD is named, the parser only warns of an entity that it does not know.
+    for warning in parser.error_log:
+        if "ENTITY" in warning.type_name:
+            raise InputError(source.path, _ENTITY_PROBLEM, warning.line)
+
+
+def _refuse_declared_entities(source: SourceFile, element: Element) -> None:
+    """Left unexpanded, an entity would hide the text, year or records that it stands for."""
+    declarations = element.getroottree().docinfo.internalDTD
+    if declarations is not None and declarations.entities():
+        raise InputError(source.path, _ENTITY_PROBLEM)
 
 
 def text_of(element: Element | None) -> str:

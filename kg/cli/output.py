@@ -5,6 +5,8 @@ import io
 import json
 import math
 import os
+import re
+import shutil
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -17,6 +19,7 @@ import typer
 from kg.errors import KgError
 
 SCREEN_ROWS = 30
+_NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(e[-+]?\d+)?%?|[-+]", re.IGNORECASE)
 
 Rows = Sequence[Mapping[str, Any]]
 
@@ -117,7 +120,26 @@ def _spreadsheet_cell(value: Any) -> Any:
         return value
     text = _text(value)
     # A spreadsheet would run these as formulas.
-    return "'" + text if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+    return "'" + text if text.startswith(("=", "+", "-", "@", "\t", "\r")) and not _NUMBER.fullmatch(text) else text
+
+
+def _screen_cell(value: Any) -> str:
+    return f"{value:.4g}" if isinstance(value, float) else _text(value)
+
+
+def fitting(optional: Sequence[str], beside: Sequence[str], rows: Rows, reserved: int) -> list[str]:
+    """The `optional` columns that the screen has room for, with `reserved` characters left over."""
+
+    def width(name: str) -> int:
+        return 2 + max([len(name), *(len(_screen_cell(row[name])) for row in rows)])
+
+    room = shutil.get_terminal_size((160, 0)).columns - reserved - sum(map(width, beside))
+    chosen = []
+    for name in optional:
+        if width(name) <= room:
+            chosen.append(name)
+            room -= width(name)
+    return chosen
 
 
 def _print_table(stream: TextIO, columns: Sequence[str], rows: Rows) -> None:
@@ -133,7 +155,7 @@ def _print_table(stream: TextIO, columns: Sequence[str], rows: Rows) -> None:
         is_last = name == columns[-1]
         cut = name == "via"
         table.add_column(
-            Text(name),
+            Text(printable(name)),
             justify="right" if is_number else "left",
             no_wrap=is_number or cut or (not is_last and all(len(_text(row[name])) <= 16 for row in rows)),
             overflow="ellipsis" if cut else "fold",
@@ -141,8 +163,7 @@ def _print_table(stream: TextIO, columns: Sequence[str], rows: Rows) -> None:
         )
     table.expand = "via" in columns and stream.isatty()
     for row in rows:
-        cells = (f"{row[name]:.4g}" if isinstance(row[name], float) else _text(row[name]) for name in columns)
-        table.add_row(*(Text(printable(cell)) for cell in cells))
+        table.add_row(*(Text(printable(_screen_cell(row[name]))) for name in columns))
     if stream.isatty():
         Console(file=stream).print(table)
     else:

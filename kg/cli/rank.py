@@ -6,18 +6,20 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kg.cli.common import HomeOption, UntilOption, open_workspace
-from kg.cli.output import SCREEN_ROWS, Format, FormatOption, OutOption, Output
+from kg.cli.output import SCREEN_ROWS, Format, FormatOption, OutOption, Output, fitting
 from kg.progress import counted
 
 if TYPE_CHECKING:
     from kg.discovery.ranking import Ranking
     from kg.workspace import Workspace
 
+VIA_WIDTH = 16  # the least that the screen keeps for the linking terms
+
 
 def rank(
     context: typer.Context,
     a: Annotated[str | None, typer.Option("--a", metavar="TERM", help="A name, synonym, abbreviation or id.")] = None,
-    targets: Annotated[Path | None, typer.Option(metavar="FILE", help="Terms to rank, one a line.")] = None,
+    targets: Annotated[Path | None, typer.Option(metavar="FILE", help="Terms to rank: a list or a table.")] = None,
     kind: Annotated[str | None, typer.Option(help="Rank every gene, disease, chemical and so on.")] = None,
     pairs: Annotated[Path | None, typer.Option(metavar="FILE", help="A table with the columns a and c.")] = None,
     by: Annotated[str, typer.Option(metavar="MEASURE", help="Sort by this. See `kg measures`.")] = "score",
@@ -53,7 +55,6 @@ def show_ranking(workspace: "Workspace", ranking: "Ranking", output: Output, top
             *dict.fromkeys(["score", ranking.by]),
             "shared",
             "articles",
-            "via",
         ]
         shown = [
             row
@@ -64,7 +65,8 @@ def show_ranking(workspace: "Workspace", ranking: "Ranking", output: Output, top
             }
             for row in rows
         ]
-        output.write(columns, shown)
+        carried = fitting([name for name in ranking.carried if name not in columns], columns, shown, VIA_WIDTH)
+        output.write([*columns, *carried, "via"], shown)
         if len(rows) < len(ranking.rows):
             say(f"Showing {len(rows):,} of {len(ranking.rows):,} rows. For all rows and measures: --out ranking.csv")
     else:

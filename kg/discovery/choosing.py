@@ -27,6 +27,7 @@ def _candidate(sense: Sense) -> Candidate:
         Role.IDENTIFIER: "id",
         Role.PREVIOUS_SYMBOL: "previous symbol",
         Role.ALIAS: "alias",
+        Role.CORRECTION: "your correction",
     }
     reason = reasons.get(Role(sense.role), f'synonym "{sense.spelling}"')
     if sense.gene:
@@ -44,6 +45,10 @@ def _closest(text: str, senses: list[Sense]) -> list[Candidate]:
     return [_candidate(sense) for sense in best_of_each(s for s in senses if distance(s) == least)]
 
 
+def _is_from_umls(sense: Sense) -> bool:
+    return sense.role == Role.FROM_UMLS or sense.id.startswith("UMLS:")
+
+
 def gene_candidates(text: str, senses: list[Sense]) -> list[Candidate]:
     for role in (Role.IDENTIFIER, *SYMBOL_ROLES):
         fitting = [
@@ -51,28 +56,36 @@ def gene_candidates(text: str, senses: list[Sense]) -> list[Candidate]:
             for sense in senses
             if sense.kind == Kind.GENE
             and sense.role == role
+            and (role == Role.IDENTIFIER or not _is_from_umls(sense))
             and (role == Role.IDENTIFIER or fold(sense.spelling) == fold(text))
         ]
         if fitting:
             # HGNC's own spelling of an old symbol or alias beats a mere likeness to an approved one.
-            exact = [s for s in senses if s.role in SYMBOL_ROLES and s.spelling.lower() == text.lower()]
+            symbols = [sense for sense in senses if sense.role in SYMBOL_ROLES and not _is_from_umls(sense)]
+            exact = [sense for sense in symbols if sense.spelling.lower() == text.lower()]
             if role == Role.IDENTIFIER or not exact or any(sense in exact for sense in fitting):
                 return _closest(text, fitting)
     return []
 
 
 def choose(text: str, senses: list[Sense], uses: list[Use], own_terms: list[Subject]) -> Meaning:
-    words = [s for s in senses if s.role not in (Role.IDENTIFIER, *SYMBOL_ROLES)]
+    named = [sense for sense in senses if sense.role != Role.IDENTIFIER]
+    words = [sense for sense in named if sense.role not in SYMBOL_ROLES or _is_from_umls(sense)]
     if text.isupper() and text.isalpha() and len(text) <= LONGEST_ABBREVIATION:
         words = [sense for sense in words if sense.spelling == text or not sense.is_english_word]
+    from_umls = [sense for sense in words if _is_from_umls(sense)]
+    words = [sense for sense in words if not _is_from_umls(sense)]
     as_typed = _definitions([use for use in uses if use.abbreviation in (text, text.removesuffix("s"))])
-    approved = _closest(text, [sense for sense in senses if sense.role == Role.SYMBOL and sense.spelling == text])
+    approved = _closest(
+        text, [s for s in senses if s.role == Role.SYMBOL and s.spelling == text and not _is_from_umls(s)]
+    )
     if approved and len(as_typed) == 1:
         # The articles may use an approved symbol for something else, as they use PML for a disease.
         approved += [rival for rival in as_typed if rival.subject.id != approved[0].subject.id]
 
     in_order = (
         _closest(text, [sense for sense in senses if sense.role == Role.IDENTIFIER]),
+        _closest(text, [sense for sense in senses if sense.is_correction]),
         approved,
         _closest(
             text,
@@ -84,6 +97,8 @@ def choose(text: str, senses: list[Sense], uses: list[Use], own_terms: list[Subj
         gene_candidates(text, senses),
         _closest(text, [sense for sense in words if sense.role == Role.NAME]),
         _closest(text, words),
+        _closest(text, [sense for sense in from_umls if sense.role in (Role.NAME, Role.SYMBOL)]),
+        _closest(text, from_umls),
         [Candidate(term, "named in the articles") for term in own_terms],
         _definitions(uses),
     )

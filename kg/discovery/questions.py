@@ -1,18 +1,19 @@
 """What a ranking is asked: the pairs, as typed and as understood."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from types import MappingProxyType
 from typing import NamedTuple
 
+from kg.discovery.list_report import ListReport
 from kg.discovery.literature import Literature
 from kg.discovery.search import Search
-from kg.discovery.subjects import Candidate, Meaning, Subject
+from kg.discovery.subjects import Candidate, Subject
 from kg.errors import KgError
 from kg.progress import Reporter, counted
 from loaders.records import Kind
 from loaders.term_lists import Entry
-
-LISTED_LINES = 10
 
 
 class Question(NamedTuple):
@@ -20,6 +21,7 @@ class Question(NamedTuple):
     a: Subject | None
     target: str
     c: Subject | None
+    extras: Mapping[str, str] = MappingProxyType({})  # the other columns of the user's list
 
 
 @dataclass
@@ -27,6 +29,7 @@ class Asker:
     literature: Literature
     search: Search
     reporter: Reporter
+    reports: Path | None = None  # the folder for reports that are too long to say
 
     def start(self, text: str) -> Subject:
         """Resolve A, and say what it was taken to mean."""
@@ -44,9 +47,12 @@ class Asker:
         return subject
 
     def targets(self, a_text: str, a: Subject, entries: Sequence[Entry]) -> list[Question]:
-        meanings = self.search.resolver.resolve((entry.text for entry in entries), as_list=True)
-        self._report(entries, meanings)
-        return self._distinct([Question(a_text, a, entry.text, meanings[entry.text].subject) for entry in entries])
+        report = ListReport()
+        questions = [
+            (entry.line, Question(a_text, a, entry.text, c, entry.extras))
+            for entry, c in zip(entries, self._subjects(entries, report), strict=True)
+        ]
+        return self._distinct(questions, report)
 
     def of_kind(self, a_text: str, a: Subject, kind: str) -> list[Question]:
         if kind.title() not in list(Kind):
@@ -58,13 +64,13 @@ class Asker:
         return [Question(a_text, a, row["name"], Subject(*row)) for row in rows if row["id"] != a.id]
 
     def pairs(self, entries: Sequence[tuple[Entry, Entry]]) -> list[Question]:
-        starts, targets = ([pair[side] for pair in entries] for side in (0, 1))
-        a, c = (
-            self.search.resolver.resolve((entry.text for entry in side), as_list=True) for side in (starts, targets)
-        )
-        self._report(starts, a)
-        self._report(targets, c)
-        return self._distinct([Question(x.text, a[x.text].subject, y.text, c[y.text].subject) for x, y in entries])
+        report = ListReport()
+        starts, targets = (self._subjects([pair[side] for pair in entries], report) for side in (0, 1))
+        questions = [
+            (y.line, Question(x.text, a, y.text, c, y.extras))
+            for (x, y), a, c in zip(entries, starts, targets, strict=True)
+        ]
+        return self._distinct(questions, report)
 
     def _explain(self, text: str, candidate: Candidate) -> None:
         subject, reason = candidate
@@ -79,27 +85,28 @@ class Asker:
             variants = f", or use a close wording ({wordings}{more})" if wordings else ""
             self.reporter.say(f"  Of these, {elsewhere:,} write it out with no abbreviation{variants}.")
 
-    def _report(self, entries: Sequence[Entry], meanings: dict[str, Meaning]) -> None:
-        first_lines = {entry.text: entry for entry in reversed(entries)}
-        unresolved, renamed = [], []
-        for line, text in sorted(first_lines.values()):
-            subject = meanings[text].subject
-            if subject is None:
-                unresolved.append(f"  line {line}: {text!r} {meanings[text].problem}")
-            elif text.lower() not in (subject.name.lower(), subject.id.lower()):
-                reason = meanings[text].candidates[0].reason
-                renamed.append(f"  line {line}: {text!r} is {subject.name} ({subject.id}; {reason})")
-        for heading, lines in (("Renamed", renamed), ("Not understood", unresolved)):
-            if lines:
-                more = [f"  and {len(lines) - LISTED_LINES:,} more; the output has every row"] * (
-                    len(lines) > LISTED_LINES
-                )
-                self.reporter.say("\n".join([f"{heading} ({len(lines):,}):", *lines[:LISTED_LINES], *more]))
+    def _subjects(self, entries: Sequence[Entry], report: ListReport) -> list[Subject | None]:
+        meanings = self.search.resolver.resolve((entry.text for entry in entries), as_list=True)
+        for entry in entries:
+            report.add(entry.line, meanings[entry.text])
+        return [meanings[entry.text].subject for entry in entries]
 
-    def _distinct(self, questions: list[Question]) -> list[Question]:
-        firsts: dict[object, Question] = {}
-        for question in questions:
-            firsts.setdefault((question.a or question.a_text, question.c or question.target), question)
-        if repeats := len(questions) - len(firsts):
-            self.reporter.say(f"Left out {counted(repeats, 'line')} that repeat{'s' * (repeats == 1)} an earlier one.")
-        return list(firsts.values())
+    def _distinct(self, questions: list[tuple[int, Question]], report: ListReport) -> list[Question]:
+        """One question for each pair, with the other cells of all its lines."""
+        groups: dict[object, list[tuple[int, Question]]] = {}
+        for line, question in questions:
+            # Two lines that were not understood need not be one thing, even if both say NA.
+            group = groups.setdefault((question.a, question.c) if question.a and question.c else len(groups), [])
+            if group:
+                report.add_repeat(line, question.target, group[0][0])
+            group.append((line, question))
+        report.say(self.reporter, self.reports)
+        return [_joined([question for _, question in group]) for group in groups.values()]
+
+
+def _joined(repeats: list[Question]) -> Question:
+    first = repeats[0]
+    if len(repeats) == 1:
+        return first
+    cells = {name: dict.fromkeys(repeat.extras[name] for repeat in repeats) for name in first.extras}
+    return first._replace(extras={name: "; ".join(filter(None, texts)) for name, texts in cells.items()})

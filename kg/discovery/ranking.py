@@ -3,8 +3,8 @@
 import statistics
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -40,10 +40,11 @@ class Ranking:
     scoring_seconds: float = 0.0
     median_region: int = 0
     run: str = ""
+    carried: list[str] = field(default_factory=list)  # the columns that came from the user's list
 
     @property
     def columns(self) -> list[str]:
-        return [*FIRST_COLUMNS, *(name for name in MEASURES if name not in FIRST_COLUMNS)]
+        return [*FIRST_COLUMNS, *(name for name in MEASURES if name not in FIRST_COLUMNS), *self.carried]
 
     @property
     def scored(self) -> list[Row]:
@@ -60,11 +61,12 @@ def rank(
     new: bool,
 ) -> Ranking:
     literature.fetch_subjects(end for question in questions for end in (question.a, question.c) if end)
-    rows = [(question, _unscored_row(question, literature)) for question in questions]
+    carried = _carried_names(questions[0].extras if questions else ())
+    rows = [(question, _unscored_row(question, literature, carried)) for question in questions]
     statuses = Counter(row["status"] for _, row in rows)
     if new:
         rows = [(question, row) for question, row in rows if row["status"] == Status.NEW]
-    ranking = Ranking([row for _, row in rows], by, statuses)
+    ranking = Ranking([row for _, row in rows], by, statuses, carried=list(carried.values()))
     wanted = {
         (question.a, question.c): row
         for question, row in rows
@@ -94,9 +96,24 @@ def rank(
     return ranking
 
 
-def _unscored_row(question: Question, literature: Literature) -> Row:
-    a_text, a, target, c = question
+def _carried_names(columns: Collection[str]) -> dict[str, str]:
+    """What a list's columns are called in the output. One that kg has too, such as score, becomes list_score."""
+    own = {*FIRST_COLUMNS, *MEASURES}
+    taken = own | {name.lower() for name in columns}
+    names: dict[str, str] = {}
+    for column in columns:
+        name = column
+        if column.lower() in own:
+            while name.lower() in taken or name in names.values():
+                name = f"list_{name}"
+        names[column] = name
+    return names
+
+
+def _unscored_row(question: Question, literature: Literature, carried: dict[str, str]) -> Row:
+    a_text, a, target, c, extras = question
     row: Row = dict.fromkeys([*FIRST_COLUMNS, *MEASURES])
+    row |= {carried[column]: text or None for column, text in extras.items()}
     row.update(a=a and a.id, a_name=a.name if a else a_text, c=c and c.id, c_name=c and c.name, target=target)
     if a is None or c is None:
         return row | {"status": Status.UNRESOLVED.value}

@@ -5,10 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from kg.discovery.choosing import Use, choose, gene_candidates, same_term
+from kg.discovery.date_symbols import looks_like_date, symbols_before
 from kg.discovery.subjects import Candidate, Meaning, Subject
 from kg.store.graph import Graph
 from kg.text.lexicon import Lexicon, Sense
 from kg.text.normalise import term_id
+from loaders.citation import whole_number
+from loaders.tables import is_missing
 
 
 class Resolver:
@@ -17,12 +20,17 @@ class Resolver:
 
     def resolve(self, texts: Iterable[str], *, as_list: bool = False) -> dict[str, Meaning]:
         """In a list that is mostly genes, a gene's symbol beats every other sense."""
-        senses = {text: self._senses(text) for text in texts}
+        texts = list(dict.fromkeys(texts))
+        # NA is an old gene symbol, but in a list it is a gap.
+        meanings = {text: Meaning(text) for text in texts if as_list and is_missing(text)}
+        meanings |= {text: self._before_date(text) for text in texts if looks_like_date(text)}
+        senses = {text: self._senses(text) for text in texts if text not in meanings}
         genes = {text: gene_candidates(text, found) for text, found in senses.items()} if as_list else {}
         # Old symbols and aliases do not count: a list of diseases (ALS, HD, CJD) is made of those.
         approved = sum(found[0].reason in ("approved symbol", "id") for found in genes.values() if found)
-        prefer_genes = 2 * approved > len(senses)
-        meanings = {text: Meaning(text, found) for text, found in genes.items() if found and prefer_genes}
+        if 2 * approved > len(senses):
+            corrected = {text for text, found in senses.items() if any(sense.is_correction for sense in found)}
+            meanings |= {text: Meaning(text, found) for text, found in genes.items() if found and text not in corrected}
 
         rest = [text for text in senses if text not in meanings]
         uses = self._uses(_abbreviation_key(text) for text in rest)
@@ -39,8 +47,19 @@ class Resolver:
             sense = next(found for found in self._lexicon.senses(sense.gene) if found.id == sense.gene)
         return Subject(sense.id, sense.name, sense.kind)
 
+    def _before_date(self, text: str) -> Meaning:
+        genes = {
+            gene.subject: Candidate(gene.subject, f"a spreadsheet's date for {symbol}")
+            for symbol in symbols_before(text)
+            for gene in gene_candidates(symbol, self._senses(symbol))
+        }
+        return Meaning(text, list(genes.values()))
+
     def _senses(self, text: str) -> list[Sense]:
-        found = self._lexicon.senses(_as_identifier(text)) or self._lexicon.senses(text)
+        identifier = _as_identifier(text)
+        found = self._lexicon.senses(identifier) or self._lexicon.senses(text)
+        # The lexicon ignores case and punctuation, which may be all that tells two ids apart.
+        found = [sense for sense in found if sense.id == identifier] or found
         # A gene stands for the records of its product.
         return [sense._replace(name=self.subject_of(sense).name) if sense.gene else sense for sense in found]
 
@@ -77,9 +96,12 @@ class Resolver:
 def _as_identifier(text: str) -> str:
     if re.fullmatch(r"[CD]\d{6}(\d{3})?", text, re.IGNORECASE):
         return f"MESH:{text.upper()}"
-    if found := re.fullmatch(r"(ENSG\d{11})(\.\d+)?", text, re.IGNORECASE):
-        return f"ENSEMBL:{found[1]}"
-    return f"NCBIGene:{text}" if text.isdecimal() else text
+    if re.fullmatch(r"C\d{7}", text, re.IGNORECASE):
+        return f"UMLS:{text.upper()}"
+    if found := re.fullmatch(r"(?:ENSEMBL:)?(ENSG\d{11})(\.\d+)?", text, re.IGNORECASE):
+        return f"ENSEMBL:{found[1].upper()}"
+    number = whole_number(re.sub(r"(?i)^(entrez|gene ?id|ncbi ?gene)\W*", "", text))
+    return f"NCBIGene:{number}" if number else text
 
 
 def _abbreviation_key(text: str) -> str:

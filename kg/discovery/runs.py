@@ -14,12 +14,12 @@ ROWS_A_QUERY = 5_000
 
 def save_run(graph: Graph, ranking: Ranking, settings: dict[str, Any]) -> None:
     """Replace the hypotheses of this run, and of no other, in one transaction."""
+    left_out = {"a", "a_name", "c", "c_name", *ranking.carried}
     edges = [
         {
             "a": row["a"],
             "c": row["c"],
-            "facts": {"run": ranking.run}
-            | {name: value for name, value in row.items() if name not in ("a", "a_name", "c", "c_name")},
+            "facts": {"run": ranking.run} | {name: value for name, value in row.items() if name not in left_out},
         }
         for row in ranking.scored
     ]

@@ -1,12 +1,10 @@
 """The ends of a pair, and what a typed term can mean."""
 
-import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-_SPREADSHEET_DATE = re.compile(
-    r"\d\d?[-. /](mar|sep|dec|oct|apr|nov|feb)\w?|(mar|sep|dec|oct)-\d\d|\d{4}-\d\d-\d\d.*", re.I
-)
+from kg.discovery.date_symbols import looks_like_date
+from loaders.tables import is_missing
 
 
 class Subject(NamedTuple):
@@ -46,10 +44,14 @@ class Meaning:
 
     @property
     def problem(self) -> str:
-        if self.candidates:
-            return "is ambiguous: " + " or ".join(f"{c.subject.name} ({c.subject.id})" for c in self.candidates[:6])
-        if _SPREADSHEET_DATE.fullmatch(self.text):
-            return "looks like a symbol that a spreadsheet turned into a date; type the symbol again"
+        choices = " or ".join(f"{c.subject.name} ({c.subject.id})" for c in self.candidates[:6])
+        if looks_like_date(self.text):
+            perhaps = f", perhaps {choices}" if choices else ""
+            return f"looks like a symbol that a spreadsheet turned into a date{perhaps}; type the symbol again"
+        if choices:
+            return f"is ambiguous: {choices}"
+        if is_missing(self.text):
+            return "stands for a missing value; type a symbol or an id"
         if self.others:
             other = self.others[0].subject
             return f"is read as an abbreviation, which no visible article defines; for the word, type {other.name}"

@@ -12,7 +12,7 @@ from loaders.files import InputError, tidy
 from loaders.records import Heading
 from loaders.sources import find_sources, read_batches
 from loaders.term_lists import read_pairs, read_targets
-from tests.support import pubmed_article, shared, write, write_pubmed
+from tests.support import shared, write
 
 
 def batches(path):
@@ -132,14 +132,6 @@ def test_bad_input_names_the_file_and_the_line(tmp_path, content, message):
     assert message in str(raised.value)
 
 
-def test_xml_entities_are_not_expanded(tmp_path):
-    secret = write(tmp_path / "secret", "private")
-    body = write_pubmed(tmp_path / "a.xml", [pubmed_article(1, "before ENTITY after")]).read_text()
-    declaration = f'<!DOCTYPE PubmedArticleSet [<!ENTITY e SYSTEM "{secret.as_uri()}">]>\n'
-    (record,) = articles(write(tmp_path / "a.xml", declaration + body.replace("ENTITY", "&e;")))
-    assert record.title == "before &e; after"
-
-
 def test_a_folder_skips_files_of_no_known_kind(tmp_path):
     table, notes = write(tmp_path / "a.csv", "id,title\n1,t\n"), write(tmp_path / "README", "Notes")
     assert find_sources([tmp_path]) == ({table: "documents"}, [notes])
@@ -164,10 +156,10 @@ def test_target_lists_as_people_save_them(tmp_path, name, text):
 
 def test_a_plain_list_keeps_commas_and_late_header_words(tmp_path):
     entries = read_targets(write(tmp_path / "list.txt", "Receptors, CCR5\nGenes\nIron\n"))
-    assert entries == [(1, "Receptors, CCR5"), (2, "Genes"), (3, "Iron")]
+    assert [entry[:2] for entry in entries] == [(1, "Receptors, CCR5"), (2, "Genes"), (3, "Iron")]
 
 
 def test_pairs_need_both_ends(tmp_path):
-    assert read_pairs(write(tmp_path / "p.csv", "C;A\nx;y\n")) == [((2, "y"), (2, "x"))]
+    assert read_pairs(write(tmp_path / "p.csv", "C;A\nx;y\n")) == [((2, "y", {}), (2, "x", {}))]
     with pytest.raises(InputError, match="line 2: this row lacks"):
         read_pairs(write(tmp_path / "p.csv", "a,c\nx,\n"))
