@@ -1,10 +1,11 @@
 """Every name in the vocabularies, in files that are mapped into memory and shared between processes."""
 
 import json
-import zlib
+import mmap
 from collections.abc import Iterable
 from enum import IntEnum
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,10 +13,13 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from kg.text.normalise import term_key
-from loaders.records import Block, Role
+from kg.text.normalise import key_hash, term_key
+from loaders.records import Block, Role, is_descriptor
 
 NEAR = 72
+FIELD_END, ROW_END = "\x1f", b"\0"
+
+_ID, _CORRECTION = attrgetter("id"), Role.CORRECTION.value
 
 
 class Trust(IntEnum):
@@ -47,11 +51,7 @@ class Sense(NamedTuple):
 
     @property
     def is_correction(self) -> bool:
-        return self.role == Role.CORRECTION or (self.id.startswith("USER:") and self.role != Role.IDENTIFIER)
-
-
-def key_hash(folded: str) -> int:
-    return zlib.crc32(folded.encode())
+        return self.role == _CORRECTION or (self.id[:5] == "USER:" and self.role != Role.IDENTIFIER)
 
 
 def likeness(key: str, keys: list[str]) -> NDArray[np.float32]:
@@ -66,21 +66,16 @@ def likeness(key: str, keys: list[str]) -> NDArray[np.float32]:
 
 
 class Lexicon:
+    """rows.bin has a row for each concept and each name, and a hash table leads from a key to its names' rows."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._names = _mapped(folder / "names.arrow")
-        self._concepts = _mapped(folder / "concepts.arrow")
-        self._hashes = _mapped_array(folder / "hashes.npy")  # sorted
-        self._rows = _mapped_array(folder / "rows.npy")  # of the name that has each hash
-        self._keys = self._names.column("key")
-        self._name_columns = [self._names.column(name) for name in Sense._fields[:4]]
-        self._owners = self._names.column("concept")
-        self._concept_columns = [self._concepts.column(name) for name in Sense._fields[4:]]
-
-    @cached_property
-    def text_hashes(self) -> NDArray[np.uint32]:
-        """The sorted hashes of all that may be a name in text, plurals included."""
-        return _mapped_array(self.folder / "text_hashes.npy")
+        with (folder / "rows.bin").open("rb") as file:
+            self._rows = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        self._buckets, self._places = (np.load(folder / name, "r").data for name in ("buckets.npy", "places.npy"))
+        self._names = pa.ipc.open_file(pa.memory_map(str(folder / "names.arrow")))
+        # For the scanner: all that may be a name in text.
+        self.text_filter: NDArray[np.uint64] = np.load(folder / "filter.npy", "r").view(np.ndarray)
 
     @cached_property
     def blocks(self) -> list[Block]:
@@ -92,16 +87,13 @@ class Lexicon:
         return min(senses, key=lambda sense: (sense.id != identifier, sense.id), default=None)
 
     def senses(self, text: str) -> list[Sense]:
+        """By the concept's id."""
         key = term_key(text)
-        wanted = np.uint32(key_hash(key))
-        place = int(self._hashes.searchsorted(wanted))
-        found = []
-        while place < len(self._hashes) and self._hashes[place] == wanted:
-            row = int(self._rows[place])
-            if self._keys[row].as_py() == key:
-                found.append(self._sense(row))
-            place += 1
-        return sorted(found, key=lambda sense: sense.id)
+        bucket = key_hash(key) % (len(self._buckets) - 1)
+        wanted, rows = (key + FIELD_END).encode(), self._rows
+        places = self._places[self._buckets[bucket] : self._buckets[bucket + 1]]
+        found = [self._sense(place) for place in places if rows[place : place + len(wanted)] == wanted]
+        return sorted(found, key=_ID) if len(found) > 1 else found
 
     def near(self, text: str, limit: int) -> list[Sense]:
         """Senses that `likeness` puts near the text, closest first."""
@@ -111,18 +103,21 @@ class Lexicon:
         if not key:
             return []
         # A slip seldom hits both ends of a name, and this spares comparing every one.
-        same_end = pc.or_(pc.starts_with(self._keys, key[:2]), pc.ends_with(self._keys, key[-4:]))
-        rows = pc.indices_nonzero(same_end)
-        scores = likeness(key, self._keys.filter(same_end).to_pylist())
+        names = self._names.read_all()
+        names = names.filter(pc.or_(pc.starts_with(names["key"], key[:2]), pc.ends_with(names["key"], key[-4:])))
+        scores = likeness(key, names["key"].to_pylist())
         # Supplementary records outnumber the rest ten to one, and are seldom meant.
-        is_descriptor = self._concepts.column("is_descriptor").take(self._owners.filter(same_end))
-        best = np.argsort(-scores - 5 * is_descriptor.to_numpy(zero_copy_only=False), kind="stable")[:limit]
-        return [self._sense(rows[index].as_py()) for index in best if scores[index] >= NEAR]
+        best = np.argsort(-scores - 5 * names["is_descriptor"].to_numpy(), kind="stable")[:limit]
+        return [self._sense(names["place"][index].as_py()) for index in best if scores[index] >= NEAR]
 
-    def _sense(self, row: int) -> Sense:
-        concept = self._owners[row].as_py()
-        name_facts = [column[row].as_py() for column in self._name_columns]
-        return Sense._make(name_facts + [column[concept].as_py() for column in self._concept_columns])
+    def _sense(self, place: int) -> Sense:
+        _, spelling, role, trust, is_word, concept = self._row(place)
+        concept_id, name, full_name, kind, gene = self._row(int(concept))
+        facts = concept_id, name, full_name or name, kind, is_descriptor(concept_id), gene or None
+        return Sense(spelling, role, int(trust), bool(is_word), *facts)
+
+    def _row(self, place: int) -> list[str]:
+        return self._rows[place : self._rows.find(ROW_END, place)].decode().split(FIELD_END)
 
 
 def best_of_each(senses: Iterable[Sense]) -> list[Sense]:
@@ -131,12 +126,3 @@ def best_of_each(senses: Iterable[Sense]) -> list[Sense]:
     for sense in senses:
         firsts.setdefault(sense.stands_for, sense)
     return list(firsts.values())
-
-
-def _mapped(path: Path) -> pa.Table:
-    return pa.ipc.open_file(pa.memory_map(str(path))).read_all()
-
-
-def _mapped_array(path: Path) -> NDArray[np.uint32]:
-    mapped: NDArray[np.uint32] = np.load(path, mmap_mode="r").view(np.ndarray)
-    return mapped

@@ -56,17 +56,15 @@ class _Builder:
             self._add(concept, spellings)
 
     def _add(self, concept: ConceptRecord, spellings: Iterable[tuple[str, str]]) -> None:
-        names = concept.id, concept.name, gene_name(concept) or concept.name
-        number = self.writer.concepts.add(
-            (*names, concept.kind, is_descriptor(concept.id), self._genes.get(concept.id))
-        )
+        gene, described = self._genes.get(concept.id), is_descriptor(concept.id)
+        place = self.writer.add_concept(concept.id, concept.name, gene_name(concept), concept.kind, gene)
+        add = self.writer.add_name
         for identifier in dict.fromkeys((concept.id, *concept.xrefs, *(f"UMLS:{cui}" for cui in concept.cuis))):
-            self.writer.add_name(term_key(identifier), identifier, Role.IDENTIFIER, Trust.NEVER, False, number)
+            add(term_key(identifier), identifier, Role.IDENTIFIER, Trust.NEVER, False, place, described)
         for spelling, role in spellings:
             if folded := fold(spelling):
                 trust = self._judge.trust(concept, spelling, folded, role)
-                is_word = folded in self._judge.english
-                self.writer.add_name(key_of(spelling, folded), spelling, role, trust, is_word, number)
+                add(key_of(spelling, folded), spelling, role, trust, folded in self._judge.english, place, described)
 
 
 def _spellings(concept: ConceptRecord) -> Iterator[tuple[str, str]]:

@@ -8,78 +8,72 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from kg.text.lexicon import Trust, key_hash
-from kg.text.normalise import folded_forms
-from loaders.records import Block
+from kg.text.lexicon import FIELD_END, ROW_END, Trust
+from kg.text.normalise import key_hash
+from kg.text.scanner import add_keys, empty_filter
+from loaders.records import Block, Role
 
 _BATCH_ROWS = 65_536
-_NAMES = pa.schema(
-    {
-        "key": pa.string(),
-        "spelling": pa.string(),
-        "role": pa.string(),
-        "trust": pa.int8(),
-        "is_english_word": pa.bool_(),
-        "concept": pa.int32(),
-    }
-)
-_CONCEPTS = pa.schema(
-    {
-        "id": pa.string(),
-        "name": pa.string(),
-        "full_name": pa.string(),
-        "kind": pa.string(),
-        "is_descriptor": pa.bool_(),
-        "gene": pa.string(),
-    }
-)
+_KEYS = pa.schema({"key": pa.string(), "place": pa.int64(), "is_descriptor": pa.bool_(), "in_text": pa.bool_()})
+_IDENTIFIER, _IF_DEFINED = Role.IDENTIFIER.value, Trust.IF_DEFINED.value
 
 
 class LexiconWriter:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self.concepts = _Table(folder / "concepts.arrow", _CONCEPTS)
-        self._names = _Table(folder / "names.arrow", _NAMES)
-        self._hashes, self._text_hashes = array("I"), array("I")
+        self._rows, self._size = (folder / "rows.bin").open("wb", buffering=1 << 20), 0
+        self._keys = pa.ipc.new_file(str(folder / "names.arrow"), _KEYS)
+        self._waiting: list[tuple[str, int, bool, bool]] = []
+        self._hashes, self._places, self._in_text = array("I"), array("q"), 0
+        self._write("")  # an empty file cannot be mapped
 
-    def add_name(self, key: str, spelling: str, role: str, trust: int, is_english_word: bool, concept: int) -> None:
-        self._names.add((key, spelling, role, trust, is_english_word, concept))
+    def add_concept(self, concept_id: str, name: str, full_name: str, kind: str, gene: str | None) -> int:
+        """Returns its place, for `add_name`."""
+        return self._write(FIELD_END.join((concept_id, _field(name), _field(full_name), kind, gene or "")))
+
+    def add_name(
+        self, key: str, spelling: str, role: str, trust: int, is_word: bool, concept: int, is_descriptor: bool
+    ) -> None:
+        place = self._write(FIELD_END.join((key, _field(spelling), role, str(trust), "w" * is_word, str(concept))))
         self._hashes.append(key_hash(key))
-        if trust > Trust.IF_DEFINED:
-            self._text_hashes.extend(map(key_hash, folded_forms(key)))
+        self._places.append(place)
+        if role != _IDENTIFIER:
+            self._waiting.append((key, place, is_descriptor, trust > _IF_DEFINED))
+            if len(self._waiting) == _BATCH_ROWS:
+                self._flush()
 
     def close(self, blocks: Sequence[Block]) -> None:
-        self.concepts.close()
-        self._names.close()
-        hashes = np.frombuffer(self._hashes, np.uint32)
-        order = np.argsort(hashes, kind="stable").astype(np.uint32)
-        np.save(self._folder / "rows.npy", order)
-        np.save(self._folder / "hashes.npy", hashes[order])
-        in_text = np.frombuffer(self._text_hashes, np.uint32)
-        in_text.sort()
-        np.save(self._folder / "text_hashes.npy", in_text)
+        self._flush()
+        self._keys.close()
+        self._rows.close()
+        self._save_buckets()
+        names = empty_filter(self._in_text)
+        with pa.OSFile(str(self._folder / "names.arrow")) as file:
+            batches = pa.ipc.open_file(file)
+            for batch in map(batches.get_batch, range(batches.num_record_batches)):
+                add_keys(names, batch["key"].filter(batch["in_text"]).to_pylist())
+        np.save(self._folder / "filter.npy", names)
         (self._folder / "blocks.json").write_text(json.dumps(list(blocks)), encoding="ascii")
 
-
-class _Table:
-    def __init__(self, path: Path, schema: pa.Schema) -> None:
-        self._schema, self._file = schema, pa.ipc.new_file(str(path), schema)
-        self._rows: list[tuple[object, ...]] = []
-        self._written = 0
-
-    def add(self, row: tuple[object, ...]) -> int:
-        """Returns the row's number."""
-        if len(self._rows) == _BATCH_ROWS:
-            self._flush()
-        self._rows.append(row)
-        return self._written + len(self._rows) - 1
-
-    def close(self) -> None:
-        self._flush()
-        self._file.close()
+    def _write(self, row: str) -> int:
+        place = self._size
+        self._size += self._rows.write(row.encode() + ROW_END)
+        return place
 
     def _flush(self) -> None:
-        columns = [[row[index] for row in self._rows] for index in range(len(self._schema))]
-        self._file.write_batch(pa.record_batch(columns, schema=self._schema))
-        self._written += len(self._rows)
-        self._rows = []
+        columns = [[row[index] for row in self._waiting] for index in range(len(_KEYS))]
+        self._keys.write_batch(pa.record_batch(columns, schema=_KEYS))
+        self._in_text += sum(columns[-1])  # type: ignore[arg-type]
+        self._waiting = []
+
+    def _save_buckets(self) -> None:
+        """A hash table: the places of the names, by bucket, and where each bucket begins among them."""
+        count = len(self._hashes) // 2 + 1
+        buckets = np.frombuffer(self._hashes, np.uint32) % np.uint32(count)
+        np.save(self._folder / "buckets.npy", np.append(0, np.bincount(buckets, minlength=count).cumsum()))
+        np.save(self._folder / "places.npy", np.frombuffer(self._places, np.int64)[buckets.argsort(kind="stable")])
+        self._hashes, self._places = array("I"), array("q")
+
+
+def _field(text: str) -> str:
+    return text.replace(FIELD_END, " ").replace("\0", " ")

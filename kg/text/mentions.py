@@ -1,10 +1,13 @@
 """What the tagger finds in an article."""
 
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import NamedTuple
 
 from kg.text.lexicon import Sense
 from loaders.records import Kind
+
+_GENE = Kind.GENE.value
 
 
 class Target(NamedTuple):
@@ -15,11 +18,12 @@ class Target(NamedTuple):
     gene: str | None = None
     own_name: str | None = None  # set where no vocabulary has the concept
 
+    @property
+    def stands_for(self) -> str:
+        return self.gene or self.id
 
-class Match(NamedTuple):
-    start: int
-    end: int
-    target: Target
+
+Match = tuple[int, int, Target]  # start, end
 
 
 @dataclass(slots=True)
@@ -56,13 +60,19 @@ def collect_mentions(
     mentions: dict[str, Mention] = {}
 
     def of(target: Target) -> list[Mention]:
-        targets = (target, Target(target.gene, Kind.GENE.value)) if target.gene else (target,)
-        return [mentions.get(each.id) or mentions.setdefault(each.id, Mention(each)) for each in targets]
+        targets = (target, Target(target.gene, _GENE)) if target.gene else (target,)
+        return [mentions.get(each.id) or mentions.setdefault(each.id, Mention(each, [])) for each in targets]
 
-    for start, end, target in sorted(matches, key=lambda match: (match.start, -match.end)):
-        for mention in of(target):
-            if not mention.spans or mention.spans[-1] <= start:
-                mention.spans += (start, end)
+    for start, end, target in sorted(matches, key=itemgetter(0)):
+        if target.gene:
+            for mention in of(target):
+                _extend(mention.spans, start, end)
+        elif (known := mentions.get(target.id)) is None:
+            mentions[target.id] = Mention(target, [start, end])
+        elif known.spans[-1] <= start:
+            known.spans += (start, end)
+        else:
+            _extend(known.spans, start, end)
     for target, major in indexing:
         for mention in of(target):
             mention.indexed = True
@@ -71,3 +81,11 @@ def collect_mentions(
         for mention in of(target):
             mention.annotated = True
     return list(mentions.values())
+
+
+def _extend(spans: list[int], start: int, end: int) -> None:
+    """Of two spans that overlap, the leftmost and then the longest is kept."""
+    if not spans or spans[-1] <= start:
+        spans += (start, end)
+    elif spans[-2] == start:
+        spans[-1] = max(spans[-1], end)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+import zlib
 
 LAST_FOLDED_CODE_POINT = 0xFFFF
 WORD = re.compile(r"[^\W_]+")
@@ -12,6 +13,7 @@ STOP_WORDS = frozenset(
 )
 
 _POSSESSIVE = re.compile(r"['’]s\b")
+_LETTERS = re.compile(r"[A-Za-z]+")
 _NOT_PLURAL = ("ss", "us", "is", "ics")
 
 
@@ -30,7 +32,7 @@ def _spelled_out(letter: str) -> str:
 
 
 _FOLDING = _Folding()
-_ASCII_LOWER = bytes(range(256)).lower()
+_ASCII_WORDS = bytes(code if chr(code).isalnum() else 32 for code in range(256)).lower()
 _ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
@@ -43,7 +45,7 @@ def fold(text: str) -> str:
     """Lower-case letters and digits only, with Greek spelled out: IL-1β becomes il1beta."""
     text = blank_possessives(text)
     if text.isascii():  # the same result, several times sooner
-        return text.encode().translate(_ASCII_LOWER, _ASCII_MARKS).decode()
+        return text.encode().translate(_ASCII_WORDS, _ASCII_MARKS).decode()
     return text.translate(_FOLDING)
 
 
@@ -62,12 +64,18 @@ def key_of(text: str, folded: str) -> str:
     return folded if text.endswith((" S", " s", "-S", "-s")) else singular(folded)  # protein S is no plural
 
 
+def key_hash(key: str) -> int:
+    return zlib.crc32(key.encode())
+
+
 def folded_forms(key: str) -> tuple[str, ...]:
     """The folded spellings that may have this key."""
     return (key, key + "s", key[:-1] + "ies") if key.endswith("y") else (key, key + "s")
 
 
 def words(text: str) -> list[str]:
+    if text.isascii():
+        return blank_possessives(text).encode().translate(_ASCII_WORDS).decode().split()
     return [folded for word in WORD.findall(blank_possessives(text)) if (folded := word.translate(_FOLDING))]
 
 
@@ -82,7 +90,9 @@ def term_id(text: str) -> str:
 
 def looks_like_symbol(text: str) -> bool:
     """Whether text is written like TNF, ApoE, IL-6 or p53, and not like a word or a phrase."""
-    runs = re.findall(r"[A-Za-z]+", text)
+    if text[1:].islower() and text.replace(" ", "").isalpha():
+        return False
+    runs = _LETTERS.findall(text)
     if " " in text.strip() and len(runs) > 1:
         return False
     has_inner_capital = any(not run[1:].islower() for run in runs if len(run) > 1)

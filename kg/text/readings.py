@@ -1,44 +1,85 @@
 """What a stretch of text means when nothing around it is known: letter case and rival senses."""
 
 import re
+from enum import Enum, auto
 from typing import NamedTuple
 
 from kg.text.lexicon import Sense, Trust, best_of_each
+from kg.text.mentions import Target, target_of
 from kg.text.normalise import STOP_WORDS, WORD, fold, looks_like_symbol, words
 from loaders.records import SYMBOL_ROLES, Kind, Role
+
+_GENE, _PROTEIN, _CHEMICAL = Kind.GENE.value, Kind.PROTEIN.value, Kind.CHEMICAL.value
+_NAME, _FROM_UMLS = Role.NAME.value, Role.FROM_UMLS.value
+_IDIOM_WORDS = ("hand", "lead", "leads", "gold")
+_MARKS, _NUMBERS = re.compile(r"[\W_]"), re.compile(r"\d+")
+
+
+class Need(Enum):
+    """What a spelling still needs of the article around it."""
+
+    NOTHING = auto()
+    NO_IDIOM = auto()  # "on the other hand"
+    GENE_CONTEXT = auto()
+    DRUG = auto()  # "toxicity" is a drug's only if the article names one
+    ROOM = auto()  # a concept that only UMLS has neither cuts nor hides other names
 
 
 class Reading(NamedTuple):
     senses: tuple[Sense, ...]  # several where genes share a symbol
     trust: int
+    target: Target  # of the first sense
+    need: Need
+
+
+Found = tuple[int, int, Reading]  # start, end
 
 
 def read(surface: str, senses: list[Sense], least_trust: Trust) -> Reading | None:
     """The best meanings of `surface` among the senses that have its key."""
-    if corrections := [sense for sense in senses if sense.is_correction]:
-        if fitting := [sense for sense in corrections if _fits_correction(surface, sense.spelling)]:
-            return Reading((min(fitting, key=lambda sense: sense.spelling != surface),), Trust.ALWAYS)
-        senses = [sense for sense in senses if not sense.is_correction]
-    if looks_like_symbol(surface) and any(
-        s.spelling == surface and s.kind == Kind.CHEMICAL and s.id.startswith("MESH:") and s.role != Role.FROM_UMLS
-        for s in senses
-    ):
-        senses = [sense for sense in senses if sense.kind != Kind.GENE or sense.spelling == surface]  # MoS2, MOS2
-    rated = [(sense, _trust(surface, sense)) for sense in senses]
-    rated = [(sense, trust) for sense, trust in rated if trust >= least_trust]
+    rated = []
+    for sense in senses:
+        if sense.is_correction:
+            if _fits_correction(surface, sense.spelling):
+                rated.append((sense, Trust.ALWAYS.value))
+        elif sense.trust >= least_trust and (trust := _trust(surface, sense)) >= least_trust:
+            rated.append((sense, trust))
+    if len(senses) > 1 and looks_like_symbol(surface) and any(_is_formula(surface, sense) for sense in senses):
+        rated = [(s, trust) for s, trust in rated if s.kind != _GENE or s.spelling == surface or s.is_correction]
     if not rated:
         return None
-    folded = fold(surface)
-    best = min(_precedence(sense, folded) for sense, _ in rated)
-    winners = best_of_each(sense for sense, _ in rated if _precedence(sense, folded) == best)
-    trust = max(trust for sense, trust in rated if sense.stands_for == winners[0].stands_for)
-    if len(winners) > 1 and winners[0].kind == Kind.GENE:
-        return Reading(tuple(winners), min(trust, Trust.WITH_EVIDENCE))
-    return Reading((winners[0],), trust)
+    (first, trust), winners = rated[0], [rated[0][0]]
+    if len(rated) > 1:
+        folded = fold(surface)
+        ranks = [_precedence(sense, surface, folded) for sense, _ in rated]
+        best = min(ranks)
+        winners = best_of_each(sense for (sense, _), rank in zip(rated, ranks, strict=True) if rank == best)
+        first = winners[0]
+        trust = max(trust for sense, trust in rated if sense.stands_for == first.stands_for)
+        if first.kind != _GENE or first.is_correction:
+            winners = [first]
+        elif len(winners) > 1:
+            trust = min(trust, Trust.WITH_EVIDENCE)
+    return Reading(tuple(winners), trust, target_of(first), _need(surface, first, trust))
+
+
+def _need(surface: str, sense: Sense, trust: int) -> Need:
+    if trust < Trust.ALWAYS:
+        return Need.GENE_CONTEXT if sense.kind == _GENE else Need.DRUG
+    if sense.id[:5] == "UMLS:" and not sense.is_correction:
+        return Need.ROOM
+    return Need.NO_IDIOM if surface in _IDIOM_WORDS and not sense.is_correction else Need.NOTHING
+
+
+def _is_formula(surface: str, sense: Sense) -> bool:
+    """MoS2 is not the gene MOS2."""
+    return (
+        sense.spelling == surface and sense.kind == _CHEMICAL and sense.id[:5] == "MESH:" and sense.role != _FROM_UMLS
+    )
 
 
 def is_symbol(sense: Sense) -> bool:
-    return sense.kind == Kind.GENE and (sense.role in SYMBOL_ROLES or looks_like_symbol(sense.spelling))
+    return sense.kind == _GENE and (sense.role in SYMBOL_ROLES or looks_like_symbol(sense.spelling))
 
 
 def _fits_correction(surface: str, spelling: str) -> bool:
@@ -50,10 +91,12 @@ def _fits_correction(surface: str, spelling: str) -> bool:
 
 
 def _bare(text: str) -> str:
-    return re.sub(r"[\W_]", "", text)
+    return text if text.isalnum() else _MARKS.sub("", text)
 
 
-def _precedence(sense: Sense, folded: str) -> tuple[int, bool, bool]:
+def _precedence(sense: Sense, surface: str, folded: str) -> tuple[int, bool, bool]:
+    if sense.is_correction:
+        return -1, sense.spelling != surface, False
     if sense.role == Role.FROM_UMLS or not sense.id.startswith(("HGNC:", "MESH:")):
         tier = 6 if sense.id.startswith("UMLS:") else 5
     elif sense.is_descriptor:
@@ -72,7 +115,7 @@ def _trust(surface: str, sense: Sense) -> int:
         return _symbol_trust(surface, sense)
     stem = surface.removesuffix("s")
     written_in_capitals = stem.isupper() and stem.isalpha()
-    if sense.kind == Kind.GENE and sense.role != Role.NAME and fold(surface) != fold(sense.spelling):
+    if sense.kind == _GENE and sense.role != _NAME and fold(surface) != fold(sense.spelling):
         return Trust.NEVER  # a plural names a family
     if sense.spelling.isalpha() and looks_like_symbol(sense.spelling):
         # AIDS is not "aids".
@@ -110,7 +153,9 @@ def _symbol_trust(surface: str, sense: Sense) -> int:
 
 def _joins_unrelated_words(surface: str, spelling: str) -> bool:
     """Keys ignore spaces, so that "beta amyloid" finds "beta-amyloid". But "a trial" is not "atrial"."""
-    if re.findall(r"\d+", surface) != re.findall(r"\d+", spelling):
+    if surface.lower().removesuffix("s") == spelling.lower().removesuffix("s"):
+        return False
+    if _NUMBERS.findall(surface) != _NUMBERS.findall(spelling):
         return True  # CA1-4 is not CA14
     lone_letters = {word for word in words(spelling) if len(word) == 1}.difference(words(surface))
     if any(

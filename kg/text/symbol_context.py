@@ -1,13 +1,12 @@
 """Whether the words around an ambiguous symbol, such as APP, REST or SDS, show that it is a gene."""
 
 import re
-from itertools import pairwise, permutations
 
 from kg.text.abbreviations import initials
 from kg.text.lexicon import Sense
 from kg.text.mentions import Match, Target, target_of
 from kg.text.normalise import fold
-from kg.text.readings import Reading
+from kg.text.readings import Found
 from loaders.records import Kind, Role
 
 _AFTER = re.compile(
@@ -20,47 +19,65 @@ _BEFORE = re.compile(
     r"(?:(?:over-?)?expression|knock-?(?:out|down)|phosphorylation|transcription) of|"
     r"encod(?:es|ing)|mutant|recombinant|cytokines?|chemokines?|transcription factors?|kinases?) \(?$"
 )
-_LIST_SEPARATOR = re.compile(r",? (?:and|or) |, |/")
+_LIST_SEPARATORS = (", ", "/", " and ", " or ", ", and ", ", or ")
+_GENE, _PROTEIN = Kind.GENE.value, Kind.PROTEIN.value
 
 
 def supported_symbols(
-    text: str, doubtful: list[tuple[int, int, Reading]], sure: list[Match], indexed: list[Target]
+    text: str, doubtful: list[Found], sure: list[Match], indexing: list[tuple[Target, bool]]
 ) -> list[Match]:
     """The ambiguous symbols that this article shows to be genes. A symbol has one meaning in an article."""
-    named = {target.gene or target.id for target in (*indexed, *(match.target for match in sure))}
-    spelled_out = {
-        initials(text[match.start : match.end]) for match in sure if match.target.kind not in (Kind.GENE, Kind.PROTEIN)
-    }
+    sure_genes = [match for match in sure if match[2].gene or match[2].kind == _GENE]
+    named = {match[2].stands_for for match in sure_genes}.union(target.stands_for for target, _ in indexing)
     genes: dict[str, Sense] = {}
-    open_to_context: dict[str, Sense] = {}
+    cued: dict[str, Sense] = {}
     for start, end, reading in doubtful:
         symbol = text[start:end]
-        corroborated = [sense for sense in reading.senses if sense.stands_for in named]
-        if corroborated:
+        if symbol in genes or symbol in cued:
+            continue
+        if corroborated := [sense for sense in reading.senses if sense.stands_for in named]:
             genes[symbol] = corroborated[0]
-        elif len(reading.senses) == 1 and fold(symbol) not in spelled_out:
-            open_to_context[symbol] = reading.senses[0]
-            if _has_gene_cue(text, start, end):
-                genes[symbol] = reading.senses[0]
+        elif len(reading.senses) == 1 and _has_gene_cue(text, start, end):
+            cued[symbol] = reading.senses[0]
+    genes |= _unless_spelled_out(cued, text, sure)
 
-    neighbours = sorted(
-        [(m.start, m.end, True) for m in sure if m.target.kind == Kind.GENE or m.target.gene]
-        + [(start, end, text[start:end] in genes) for start, end, _ in doubtful]
-    )
-    for pair in pairwise(neighbours):
-        if _are_listed_together(text, pair[0][1], pair[1][0]):
-            for (_, _, is_gene), (start, end, _) in permutations(pair):
-                sense = open_to_context.get(text[start:end])
-                if is_gene and sense and sense.role == Role.SYMBOL:
-                    genes[text[start:end]] = sense
-    return [
-        Match(start, end, target_of(genes[text[start:end]])) for start, end, _ in doubtful if text[start:end] in genes
-    ]
+    if genes or sure_genes:
+        others = [match[:2] for match in sure_genes] + [
+            found[:2] for found in doubtful if text[found[0] : found[1]] in genes
+        ]
+        starts, ends = ({span[side] for span in others} for side in (0, 1))
+        listed = {
+            text[start:end]: reading.senses[0]
+            for start, end, reading in doubtful
+            if text[start:end] not in genes
+            and len(reading.senses) == 1
+            and reading.senses[0].role == Role.SYMBOL
+            and _is_listed_with(text, start, end, starts, ends)
+        }
+        genes |= _unless_spelled_out(listed, text, sure)
+    return [(start, end, target_of(sense)) for start, end, _ in doubtful if (sense := genes.get(text[start:end]))]
+
+
+def _unless_spelled_out(symbols: dict[str, Sense], text: str, sure: list[Match]) -> dict[str, Sense]:
+    """In an article that has "sodium dodecyl sulfate", SDS is no gene."""
+    if not symbols:
+        return symbols
+    letters = {symbol[0].lower() for symbol in symbols}
+    spelled_out = {
+        initials(text[start:end])
+        for start, end, target in sure
+        if text[start].lower() in letters and target.kind not in (_GENE, _PROTEIN)
+    }
+    return {symbol: sense for symbol, sense in symbols.items() if fold(symbol) not in spelled_out}
 
 
 def _has_gene_cue(text: str, start: int, end: int) -> bool:
     return bool(_AFTER.match(text, end) or _BEFORE.search(text, max(0, start - 24), start))
 
 
-def _are_listed_together(text: str, first_end: int, second_start: int) -> bool:
-    return _LIST_SEPARATOR.fullmatch(text, first_end, second_start) is not None
+def _is_listed_with(text: str, start: int, end: int, starts: set[int], ends: set[int]) -> bool:
+    return any(
+        (end + len(mark) in starts and text.startswith(mark, end))
+        or (start - len(mark) in ends and text.endswith(mark, 0, start))
+        for mark in _LIST_SEPARATORS
+    )

@@ -5,10 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kg.text.abbreviations import definitions
-from kg.text.lexicon import key_hash
 from kg.text.mentions import article_text
-from kg.text.normalise import fold, term_key
-from kg.text.scanner import MAX_WORDS, Scanner
+from kg.text.normalise import fold, folded_forms, term_key, words
+from kg.text.scanner import MAX_WORDS, Scanner, add_keys, empty_filter, occurring
 from kg.text.tagger import Tagger
 from tests.support import made_up_lexicon
 
@@ -133,21 +132,50 @@ PIECES = [
 ]
 
 
-@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
-def test_the_scanner_agrees_with_a_plain_search(lexicon, scanner, text):
+TEXTS = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
+NAMES = [
+    "hand",
+    "HIV",
+    "CCR5",
+    "IL-1 beta",
+    "protein S",
+    "Alzheimer disease",
+    "S. alzheimer",
+    "e",
+    "IL hand HIV disease",
+]
+
+
+def plain_spans(names, text):
     found = list(re.finditer(r"[^\W_]+", text))
-    known = set(lexicon.text_hashes.tolist())
-    assert scanner.spans(text) == [
+    known = {form for name in names for form in folded_forms(term_key(name))}
+    return [
         (first.start(), last.end())
         for position, first in enumerate(found)
-        for last in found[position : position + MAX_WORDS]
-        if key_hash(fold(span := text[first.start() : last.end()])) in known and not re.search(r"[.,] |\n", span)
+        for last in reversed(found[position : position + MAX_WORDS])
+        if fold(span := text[first.start() : last.end()]) in known
+        and not re.search(r"[.,] |\n", re.sub(r"^\w\w?\. ", "", span))
     ]
 
 
-@pytest.fixture(scope="module")
-def scanner(lexicon):
-    return Scanner(lexicon.text_hashes)
+@given(TEXTS)
+def test_the_scanner_agrees_with_a_plain_search(text):
+    names = empty_filter(len(NAMES))
+    add_keys(names, map(term_key, NAMES))
+    assert list(Scanner(names).spans(text)) == plain_spans(NAMES, text)
+
+
+def test_names_that_occur():
+    names = [["Alzheimer Disease", "antibody", "atrial function"], [], ["IL-1 beta", "", "E coli", "disease burden"]]
+    texts = ["Antibodies to IL1β in Alzheimer's disease. Burden of E. coli", ""]
+    assert occurring(iter(names), iter(texts)).tolist() == [True, True, False, True, False, True, False]
+    assert not occurring(names, []).any()
+    assert len(occurring([], texts)) == 0
+
+
+@given(st.text(st.characters(max_codepoint=127)))
+def test_ascii_is_folded_like_any_other_text(text):
+    assert (fold(text), words(text)) == (fold(text + " …"), words(text + " …"))
 
 
 @given(

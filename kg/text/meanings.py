@@ -1,0 +1,89 @@
+"""What a spelling, a definition or a heading means by itself. Each is worked out once and remembered."""
+
+import re
+from functools import lru_cache
+
+from kg.text.abbreviations import initials
+from kg.text.blocks import Blocks
+from kg.text.lexicon import Lexicon, Sense, Trust
+from kg.text.mentions import Target, target_of
+from kg.text.normalise import fold, singular_words, term_id, words
+from kg.text.readings import Reading, is_symbol, read
+from loaders.records import Heading, Kind, mesh_id
+
+REMEMBERED = 300_000
+
+
+class Meanings:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self.blocks = Blocks(lexicon.blocks)
+        remember = lru_cache(REMEMBERED)
+        self.in_text = remember(self._in_text)
+        self.of_heading = remember(self._of_heading)
+        self.of_definition = remember(self._of_definition)
+        self.identified = remember(lexicon.identified)
+        self._if_defined = remember(self._read_if_defined)
+
+    def correction(self, surface: str) -> Target | None:
+        reading = self.in_text(surface)
+        return reading.target if reading and reading.senses[0].is_correction else None
+
+    def _senses(self, surface: str) -> list[Sense]:
+        senses = self._lexicon.senses(surface)
+        return [s for s in senses if not self.blocks.stop(surface, s.id, s.gene)] if self.blocks else senses
+
+    def _in_text(self, surface: str) -> Reading | None:
+        return read(surface, self._senses(surface), Trust.WITH_EVIDENCE)
+
+    def _read_if_defined(self, surface: str) -> Reading | None:
+        return read(surface, self._senses(surface), Trust.IF_DEFINED)
+
+    def _of_heading(self, packed: str) -> tuple[Target, bool]:
+        """Its concept, and whether that is a major topic."""
+        ui, name, major = Heading.unpack(packed)
+        if ui:
+            senses = [sense for sense in self._lexicon.senses(mesh_id(ui)) if sense.id == mesh_id(ui)]
+        else:
+            senses = [sense for sense in self._lexicon.senses(name) if sense.kind != Kind.GENE]
+            senses.sort(key=lambda s: (s.id[:5] != "MESH:", s.name != name, not s.is_descriptor, s.spelling != name))
+        if senses:
+            return target_of(senses[0]), major
+        return Target(mesh_id(ui), Kind.OTHER.value, own_name=name or ui) if ui else self._new_term(name), major
+
+    def _of_definition(self, short_form: str, long_form: str) -> Target:
+        by_symbol = self._if_defined(short_form)
+        symbol_senses = by_symbol.senses if by_symbol else ()
+        if reading := self._if_defined(long_form):
+            agreed = {sense.stands_for for sense in symbol_senses}
+            return target_of(max(reading.senses, key=lambda sense: sense.stands_for in agreed))
+        # Authors word a gene's name in many ways, so a symbol with a digit outweighs an unlisted long form.
+        if by_symbol and by_symbol.trust == Trust.ALWAYS and not short_form.isalpha():
+            return by_symbol.target
+        for sense in symbol_senses:
+            if _shares_most_words(long_form, sense.full_name):
+                return target_of(sense)
+        return self._new_term(long_form)
+
+    def _new_term(self, name: str) -> Target:
+        """A term takes the kind of its head: an "HIV-associated neurocognitive disorder" is a disease."""
+        parts = singular_words(name)
+        endings = (self.in_text(" ".join(parts[first:])) for first in range(1, len(parts)))
+        heads = (reading.senses[0] for reading in endings if reading and not is_symbol(reading.senses[0]))
+        kind = next((head.kind for head in heads), Kind.OTHER.value)
+        return Target(term_id(name), Kind.PROTEIN.value if kind == Kind.GENE else kind, own_name=paired_brackets(name))
+
+
+def paired_brackets(long_form: str) -> str:
+    return long_form if long_form.count("(") == long_form.count(")") else re.sub(r"[()]", "", long_form)
+
+
+@lru_cache(REMEMBERED)
+def swaps_initials(short_form: str, name: str) -> bool:
+    """As in "beta-amyloid (Aβ)"."""
+    return sorted(initials(name)) == sorted(fold(letter)[:1] for letter in short_form)
+
+
+def _shares_most_words(long_form: str, name: str) -> bool:
+    written, listed = ({word[:5] for word in words(text)} for text in (long_form, name))
+    return 2 * len(written & listed) > max(len(written), len(listed))
