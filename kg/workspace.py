@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from kg.discovery.literature import Literature
     from kg.discovery.ranking import Ranking
     from kg.discovery.search import Hit, Search
+    from kg.discovery.spellings import Spellings
     from kg.ingest.load import LoadReport
 
 StrPath = str | os.PathLike[str]
@@ -72,6 +73,13 @@ class Workspace:
         _, _, search = self._open(until)
         text = _typed_term(text)
         return search.find(search.resolver.resolve([text])[text], limit)
+
+    def mentions(self, term: str, *, until: int | None = None) -> "Spellings":
+        """The spellings that were matched to a concept, each with its sentences."""
+        from kg.discovery.spellings import spellings_of
+
+        _, _, search = self._open(until)
+        return spellings_of(self.database.graph, search.require(_typed_term(term)).subject, until)
 
     def rank(
         self,

@@ -9,7 +9,7 @@ from loaders.files import InputError, SourceFile
 from loaders.records import ArticleRecord, Heading, Record, pubmed_id
 from loaders.tables import cell_text, is_code_fence
 
-_TAGGED = re.compile(r"([A-Z][A-Z ]{3})-(?: |$)")
+_TAGGED = re.compile(r"([A-Z][A-Z\s]{3})[-–](?:\s|$)")
 _SUBSTANCE = re.compile(r"[^(]*\((.+)\)")
 
 Fields = defaultdict[str, list[list[str]]]

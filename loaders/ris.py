@@ -12,7 +12,7 @@ from loaders.records import ArticleRecord, Record, Skipped, pubmed_id
 from loaders.tables import cell_text
 
 DISTINCTIVE_TITLE_WORDS = 5
-_TAGGED = re.compile(r"([A-Z][A-Z0-9])(?:\s{2,3}-|\s-(?=\s|$))")
+_TAGGED = re.compile(r"([A-Z][A-Z0-9])(?:\s{2,3}[-–]|\s-(?=\s|$))")
 _PUBMED_URL = re.compile(r"(?:pubmed\.ncbi\.nlm\.nih\.gov|ncbi\.nlm\.nih\.gov/pubmed)/(\d{1,9})(?![\w.])")
 _PUBMED = re.compile(r"pubmed(?!\W*central)|medline|^nlm$", re.IGNORECASE)
 _OTHER_DATABASE = re.compile(r"embase|pubmed\W*central|\bpmc\b|scopus|cinahl|psycinfo", re.IGNORECASE)
@@ -34,8 +34,10 @@ def read(source: SourceFile) -> Iterator[Record]:
         tagged = _TAGGED.match(line)
         if not tagged:
             # Between records, databases write their name or a running number.
-            if first_line:
+            if first_line and value:
                 value.append(line)
+            elif first_line and line:
+                raise InputError(source.path, f"{line[:40]!r} has no RIS tag. Export the file again.", number)
         elif tagged[1] == "TY" and first_line:
             raise _unfinished(source.path, first_line)
         elif tagged[1] == "TY":

@@ -119,13 +119,14 @@ def _named_header(lines: list[str], layout: Layout) -> Header | None:
         position = next(iter(header.columns.values()))
         if _is_comment(lines[header.line - 1]):
             return len(header.cells) > 1 and bool(below) and len(below[0]) == len(header.cells)
-        if any(map(_NUMBER.fullmatch, header.cells[:2])) and position > 0:
-            return False
-        if position > 0 and below and below[0][position : position + 1] == [header.cells[position]]:
-            return False  # a column of kinds, in which every row says "gene"
-        # "Genes" can be a term in a list of terms; only a wider row, or one that opens a block, is a header.
-        above = lines[header.line - 2] if header.line > 1 else ""
-        return sum(map(bool, header.cells)) > 1 or not above.strip(' \t\r\n,;"') or _is_comment(above)
+        # "Genes" can be a term in a list of terms, and "gene" a value in a column of kinds.
+        width = sum(map(bool, header.cells))
+        above = _first_rows(lines[: header.line - 1][-1:], header.separator)
+        continues = bool(above) and sum(map(bool, above[0])) >= width
+        if position == 0:
+            return width > 1 or not continues
+        is_repeated = bool(below) and below[0][position : position + 1] == [header.cells[position]]
+        return not (continues or is_repeated or _NUMBER.fullmatch(header.cells[0]))
 
     return max(filter(is_header, layout.headers_in(lines)), key=lambda h: sum(map(bool, h.cells)), default=None)
 
@@ -140,7 +141,7 @@ def _separator(path: Path, lines: list[str]) -> str:
     if ".csv" in map(str.lower, path.suffixes):
         is_table = all("," in line for line in filled) or any(re.search(r",(?![ \d])", line) for line in filled)
     else:
-        is_table = all(re.search(r"\D,\S", line) for line in filled)
+        is_table = all(re.search(r"[A-Za-z]\w*,\S", line) for line in filled)
     return "," if is_table else "\t"
 
 

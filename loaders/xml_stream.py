@@ -1,6 +1,7 @@
 """Streaming the records of a large XML file in constant memory."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from lxml import etree
 
@@ -34,18 +35,21 @@ def elements(source: SourceFile, root: str, *tags: str) -> Iterator[Element]:
             while element.getprevious() is not None and (parent := element.getparent()) is not None:
                 del parent[0]
     except etree.XMLSyntaxError as error:
-        if "entity" in error.msg.lower():
-            raise InputError(source.path, _ENTITY_PROBLEM, error.lineno) from None
+        _refuse_unknown_entities(source, parser)
         problem = f"the XML is cut short or damaged ({error.msg}). Get the file again."
         raise InputError(source.path, problem, error.lineno) from None
     found = "" if parser.root is None else str(parser.root.tag)
     if parser.root is None or found != root:
         raise InputError(source.path, f"expected <{root}> and found <{found}>. Check the file's kind.")
     _refuse_declared_entities(source, parser.root)
-    # Where a DTD is named, the parser only warns of an entity that it does not know.
-    for warning in parser.error_log:
-        if "ENTITY" in warning.type_name:
-            raise InputError(source.path, _ENTITY_PROBLEM, warning.line)
+    _refuse_unknown_entities(source, parser)
+
+
+def _refuse_unknown_entities(source: SourceFile, parser: "etree.iterparse[Any]") -> None:
+    # The parser only logs these, and reads on.
+    for entry in parser.error_log:
+        if "entity" in entry.message.lower():
+            raise InputError(source.path, _ENTITY_PROBLEM, entry.line) from None
 
 
 def _refuse_declared_entities(source: SourceFile, element: Element) -> None:

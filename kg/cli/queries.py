@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from kg.cli.common import HomeOption, UntilOption, open_workspace
+from kg.cli.mentions import mentions
 from kg.cli.output import Format, FormatOption, OutOption, Output
 from kg.errors import KgError
 
@@ -30,6 +31,11 @@ def status(context: typer.Context, format: FormatOption = None, out: OutOption =
         output.write(["item", "value"], rows)
     else:
         output.write(list(facts), [facts])
+    if facts.get("stale_runs"):
+        workspace.reporter.say(
+            "A stale run was ranked before the last load. Rank it again to bring it up to date. "
+            f"To list them: {workspace.database.command('cypher', 'runs')}"
+        )
     try:
         workspace.state().require_loaded(workspace.database.command)
     except KgError as advice:
@@ -89,4 +95,4 @@ def _parameter(assignment: str) -> tuple[str, Any]:
         return name, text
 
 
-COMMANDS = (find, status, cypher)
+COMMANDS = (find, mentions, status, cypher)

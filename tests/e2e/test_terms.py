@@ -1,9 +1,13 @@
 """What typed terms are taken to mean."""
 
+import csv
 import json
+import re
+from pathlib import Path
 
 import pytest
 
+from kg.discovery import spellings
 from kg.errors import KgError
 from tests.support import pubmed_article, write, write_pubmed, write_vocabularies
 
@@ -90,6 +94,69 @@ def test_a_gene_list_takes_symbols_before_anything_else(workspace, kg, tmp_path)
         "date",
     ):
         assert said in result.stderr
+
+
+def test_a_tables_other_columns_are_carried_and_every_line_is_reported(workspace, kg, tmp_path):
+    rows = ["symbol,entrez_id,Score,list_score,note", "CCR5,,-0.5,a,=1+1", "NA,700000,2,b,", "CD195,,3,a,", ",,4,,"]
+    table = write(tmp_path / "g.csv", "\n".join([*rows, *(f"nothing{n}" for n in range(12))]))
+    result = kg(workspace, "rank", "--a", "HAND", "--targets", table, "--format", "csv")
+    found = list(csv.DictReader(result.stdout.splitlines()))
+    assert list(found[0])[-4:] == ["entrez_id", "list_list_Score", "list_score", "note"]
+    assert {row["c_name"]: list(row.values())[-3:] for row in found[:2]} == {
+        "CCR5": ["'-0.5; 3", "a", "'=1+1"],
+        "APOE": ["2", "b", ""],
+    }
+    assert len(found) == 15
+    assert "line 17" not in result.stderr
+    report = Path(re.search(r"Every line is in (.*)", result.stderr)[1]).read_text()
+    assert sorted(map(int, re.findall(r"  line (\d+):", report))) == [3, 4, 4, *range(5, 18)]
+    assert "'CD195' repeats line 2" in report
+    assert workspace.cypher("MATCH ()-[h:HYPOTHESIS]->() WHERE h.note IS NOT NULL RETURN h")[1] == []
+
+
+def test_pairs_carry_their_other_columns(workspace, tmp_path):
+    (row,) = workspace.rank(pairs=write(tmp_path / "p.csv", "rank,a,c,why\n7,HAND,700002.0,entry\n")).rows
+    assert (row["rank"], row["c_name"], row["list_rank"], row["why"]) == (1, "CCR5", "7", "entry")
+
+
+def test_mentions_shows_spellings_and_sentences_but_no_retracted_article(workspace, kg):
+    rows = json.loads(kg(workspace, "mentions", "HAND", "--format", "json").stdout)
+    assert [(row["spelling"], row["articles"], row["pmid"], row["year"]) for row in rows] == [
+        ("HAND", 3, 3, 2012),
+        ("HIV-1-associated neurocognitive disorders", 1, 3, 2012),
+        ("HIV-associated neurocognitive disorder", 1, 2, 2011),
+        ("HIV-associated neurocognitive disorders", 1, 1, 2010),
+    ]
+    result = kg(workspace, "mentions", "macrophages", "--spelling", "Macrophages", "--until", 2010)
+    assert [line.split(maxsplit=2) for line in result.stdout.splitlines()[1:]] == [
+        [f"PMID:{n + 1}", str(TEXTS[n][0]), TEXTS[n][1].replace("macrophages", "[[macrophages]]")] for n in (0, 4)
+    ]
+    assert "block,macrophages,MESH:D900012" in result.stderr
+
+
+def test_mentions_reads_a_sample_of_a_hub(workspace, monkeypatch):
+    monkeypatch.setattr(spellings, "READ_ARTICLES", 1)
+    monkeypatch.setattr(spellings, "COUNTED_ARTICLES", 2)
+    found = workspace.mentions("macrophages")
+    assert (found.articles, found.read, len(found.examples["macrophages"])) == (2, 1, 1)
+
+
+def test_an_update_makes_earlier_runs_stale(new_external, tmp_path):
+    other = new_external()
+    texts = [pubmed_article(n, title) for n, title in enumerate(["A blue moon (BM)", "A red sun (RS)", "Rain"], 1)]
+    baseline = write_pubmed(tmp_path / "baseline.xml", texts)
+
+    def staleness():
+        return other.status()["stale_runs"], [row["stale"] for row in other.cypher("hypotheses", {"run": run})[1]]
+
+    other.load([baseline])
+    run = other.rank("BM", targets=["RS"]).run
+    other.load([baseline])
+    assert staleness() == (0, [False])
+    other.load([write_pubmed(tmp_path / "update.xml", [], deleted=[3])])
+    assert staleness() == (1, [True])
+    other.rank("BM", targets=["RS"])
+    assert staleness() == (0, [False])
 
 
 def test_a_list_of_abbreviations_is_not_read_as_old_gene_symbols(workspace, tmp_path):

@@ -6,7 +6,7 @@ import pytest
 from typer.main import get_command
 
 from kg.cli.main import app
-from kg.cli.output import Format, Output
+from kg.cli.output import Format, Output, fitting
 from kg.errors import KgError
 from kg.scoring.measures import MEASURES
 from kg.store.queries import library
@@ -49,6 +49,17 @@ def test_a_csv_cell_is_never_a_formula(tmp_path):
         ["text", "number", "list"], [{"text": "=1+1", "number": -0.5, "list": ["@a", "b"]}]
     )
     assert list(csv.reader((tmp_path / "a.csv").read_text().splitlines()))[1] == ["'=1+1", "-0.5", "'@a; b"]
+
+
+def test_a_number_from_a_users_list_stays_a_number(capsys):
+    Output(Format.CSV, None).write(["x"], [{"x": "-0.25"}, {"x": "-1e-5"}, {"x": "-1+A1"}])
+    assert capsys.readouterr().out.splitlines() == ["x", "-0.25", "-1e-5", "'-1+A1"]
+
+
+def test_the_screen_takes_the_columns_that_fit(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "30")
+    row = {"gene": "APOE", "remark": "x" * 20, "fold": "1.5", "tissue": "cortex"}
+    assert fitting(["remark", "fold", "tissue"], ["gene"], [row], 12) == ["fold"]
 
 
 def test_json_follows_from_the_ending_and_stays_valid(tmp_path):

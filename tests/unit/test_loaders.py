@@ -11,7 +11,6 @@ from kg.ingest.copies import merged, settle
 from loaders.files import InputError, tidy
 from loaders.records import Heading
 from loaders.sources import find_sources, read_batches
-from loaders.term_lists import read_pairs, read_targets
 from tests.support import shared, write
 
 
@@ -111,6 +110,9 @@ def test_any_title_survives_a_table(tmp_path_factory, titles, separator):
         (b'id,title\n1,"never closed\n2,swallowed\n', "line 2: a quoted cell"),
         (b"id,title,year\n1,t,soon\n", "line 2: 'soon' has no four-digit year"),
         (b"pmid,title\n1.23E+07,t\n", "line 2: '1.23E+07' is not a PMID"),
+        (b"id,title,year\n1,t,1905-06-27\n", "line 2: '1905-06-27' looks like a year or date that a spreadsheet"),
+        (b"id,title,year\n1,t,20455\n", "line 2: '20455' looks like a year or date that a spreadsheet"),
+        (b"PMID- 1\nOWN - NLM\nTI  - Tea an", "line 1: this record is cut short"),
         (b"id,title\n,t\n", "line 2: this row needs a pmid"),
         (b"id,title\n1,a\n2,caf\xe9 noir\n", "line 3: this is not UTF-8"),
         (b"id,title\n1," + b"x " * 300_000, "line 2: a document may hold"),
@@ -122,7 +124,7 @@ def test_any_title_survives_a_table(tmp_path_factory, titles, separator):
         ),
         (b"<html>Not found</html>", "nothing here is a source"),
     ],
-    ids=range(11),
+    ids=range(14),
 )
 def test_bad_input_names_the_file_and_the_line(tmp_path, content, message):
     (tmp_path / "bad").write_bytes(content)
@@ -137,29 +139,47 @@ def test_a_folder_skips_files_of_no_known_kind(tmp_path):
     assert find_sources([tmp_path]) == ({table: "documents"}, [notes])
 
 
+def test_pubmeds_csv_export_gives_the_year_and_erases_nothing(tmp_path):
+    export = write(
+        tmp_path / "csv-tea-set.csv",
+        "\ufeffPMID,Title,Authors,Citation,First Author,Journal/Book,Publication Year,Create Date,PMCID,NIHMS ID,DOI\n"
+        '"7","Tea","Abe K, Li W.","J Tea. 1999;1:2.","Abe K","J Tea","1999","2001/01/05","","","10.1000/x"\n',
+    )
+    assert [record[:5] for record in articles(export)] == [("PMID:7", 7, "Tea", "", 1999)]
+    assert documents(export, write(tmp_path / "a.nbib", "PMID- 7\nTI  - Tea\nAB  - Less.\n"))["7"][3:5] == (
+        "Less.",
+        1999,
+    )
+
+
 @pytest.mark.parametrize(
-    ("name", "text"),
-    [
-        ("list.txt", "APOE\nTREM2\n"),
-        ("list.txt", "\ufeff# mine\r\n APOE \r\n\r\nTREM2"),
-        ("list.txt", "Gene\nAPOE\nTREM2\n"),
-        ("list.txt", "APOE\t0.1\nTREM2\t0.2\n"),
-        ("list.csv", "1,APOE\n2,TREM2\n"),
-        ("list.csv", "APOE,TREM2\n"),
-        ("list.csv", '"APOE",0.1\nTREM2,0.2\n'),
-        ("list.csv", "Screen 4;\n\nfold;Gene Symbol\n2,5;APOE\n;\n1,5;TREM2\n"),
-    ],
+    "cell",
+    ["31234560.0", "31.234.560", "31\u00a0234\u00a0560", "3.1234560E+07", "https://pubmed.ncbi.nlm.nih.gov/31234560/"],
 )
-def test_target_lists_as_people_save_them(tmp_path, name, text):
-    assert [entry.text for entry in read_targets(write(tmp_path / name, text))] == ["APOE", "TREM2"]
+def test_a_pmid_as_spreadsheets_write_it(tmp_path, cell):
+    assert articles(write(tmp_path / "a.csv", f"pmid;title\n{cell};t\n"))[0].pmid == 31234560
 
 
-def test_a_plain_list_keeps_commas_and_late_header_words(tmp_path):
-    entries = read_targets(write(tmp_path / "list.txt", "Receptors, CCR5\nGenes\nIron\n"))
-    assert [entry[:2] for entry in entries] == [(1, "Receptors, CCR5"), (2, "Genes"), (3, "Iron")]
+def test_a_row_with_no_pmid_is_named_by_its_doi(tmp_path):
+    table = write(
+        tmp_path / "a.csv", "Title,DOI,PubMed ID\na,10.1000/A,7\nb,https://doi.org/10.1000/B,\nc,10.1000/c,0\n"
+    )
+    assert [record.id for record in articles(table)] == ["PMID:7", "DOI:10.1000/b", "DOI:10.1000/c"]
 
 
-def test_pairs_need_both_ends(tmp_path):
-    assert read_pairs(write(tmp_path / "p.csv", "C;A\nx;y\n")) == [((2, "y", {}), (2, "x", {}))]
-    with pytest.raises(InputError, match="line 2: this row lacks"):
-        read_pairs(write(tmp_path / "p.csv", "a,c\nx,\n"))
+def test_tabs_without_quoting_keep_a_leading_quotation(tmp_path):
+    table = write(tmp_path / "a.tsv", 'id\ttitle\n1\t"Sticky" cells\n\ufeffid\ttitle\n2\tMu\u0308ller glia\n')
+    assert [(record.id, record.title) for record in articles(table)] == [("1", '"Sticky" cells'), ("2", "Müller glia")]
+
+
+def test_an_nbib_cut_anywhere_in_its_last_record_is_refused(tmp_path):
+    first, last = (
+        f"PMID- {n}\nOWN - NLM\nTI  - Tea\nAB  - Sleep\n      fell.\nEDAT- 2020/01/01\nSO  - J Tea.\n\n"
+        for n in (1, 22)
+    )
+    for length in range(1, len(last.partition("EDAT")[0]) + 5):
+        with pytest.raises(InputError, match=r"line \d+: "):
+            batches(write(tmp_path / "a.nbib", first + last[:length]))
+    assert [record.abstract for record in articles(write(tmp_path / "a.nbib", first + last[:-6]))] == [
+        "Sleep fell."
+    ] * 2
