@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from kg.cli import db, demo, load, queries, rank
+from kg.cli import db, demo, fetch, load, queries, rank
 from kg.cli.common import HomeOption
 from kg.errors import KgError
 from loaders.files import InputError
@@ -14,6 +14,7 @@ from loaders.files import InputError
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 for command in (demo.demo, load.load, rank.rank, rank.measures, *queries.COMMANDS):
     app.command()(command)
+app.add_typer(fetch.app, name="fetch")
 app.add_typer(db.app, name="db")
 
 

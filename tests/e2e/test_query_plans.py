@@ -7,6 +7,8 @@ from kg.store.queries import library, parameter_names
 from tests.support import write
 
 READ_EVERYTHING = {
+    "fetch/gene_products",
+    "fetch/incomplete",
     "load/unnamed_terms",
     "load/vocabulary",
     "terms/of_kind",
