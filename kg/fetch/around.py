@@ -77,7 +77,7 @@ class Around:
         self._fetch(self._articles_of(start))
 
         literature, search, lexicon = self._open()
-        asker = Asker(literature, search, job.workspace.reporter)
+        asker = Asker(literature, search, job.workspace.reporter, job.workspace.home / "reports")
         meant = search.resolver.resolve([self.a])[self.a].subject
         term = start.subject.id if start.subject and start.subject.id not in (meant.ids if meant else ()) else self.a
         try:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -148,17 +148,20 @@ class Fetcher:
             lock.acquire()
         try:
             web = Web(workspace.reporter)
-            with web.client:
+            with closing(web):
                 yield Job(workspace, downloads, web, self.confirm, self.on_load)
         finally:
             lock.release()
 
 
 def _typed_query(query: str) -> str:
-    if not 0 < len(query.strip()) <= MAX_QUERY_CHARACTERS:
-        raise KgError(f"A query must have 1 to {MAX_QUERY_CHARACTERS:,} characters.")
     # Word processors curl the quotes around a phrase.
-    return " ".join(query.replace("“", '"').replace("”", '"').split())
+    query = " ".join(query.replace("“", '"').replace("”", '"').split())
+    if not 0 < len(query) <= MAX_QUERY_CHARACTERS or not query.isprintable():
+        raise KgError(
+            f"A query must have 1 to {MAX_QUERY_CHARACTERS:,} characters, and no invisible ones. Type it again."
+        )
+    return query
 
 
 def _require_within(option: str, number: int | None, least: int, most: int | None = None) -> None:

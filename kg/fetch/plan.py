@@ -36,7 +36,9 @@ class Plan:
     def __str__(self) -> str:
         cost = f"About {size_text(self.size)} and {_time_text(self.seconds)} to download"
         unknown = "" if self.is_sized else ", beside files whose size the server does not give"
-        return "\n".join(["To fetch:", *(f"  {part}" for part in self.parts), f"{cost}{unknown}. Loading follows."])
+        return "\n".join(
+            ["To fetch:", *(f"  {part}" for part in self.parts), f"{cost}{unknown}. Loading takes more of both."]
+        )
 
 
 def plan_files(web: Web, what: str, files: Sequence[RemoteFile]) -> Plan:

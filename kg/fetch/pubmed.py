@@ -67,7 +67,7 @@ class PubMed:
         if len(pmids) < wanted:
             self.unlisted += wanted - len(pmids)
             self._say(f"PubMed counted {counted(total, 'article')}, and listed only {len(pmids):,}.")
-        return list(pmids)[:wanted]
+        return list(pmids)
 
     def download(self, pmids: Iterable[int]) -> list[Path]:
         """All pages of this fetch, once they hold these PMIDs too."""

@@ -47,6 +47,7 @@ class Web:
         self.reporter = reporter
         self.api_key = os.environ.get("NCBI_API_KEY", "").strip()
         self.stopping = threading.Event()
+        self._last_notice = ""
         try:
             self.client = httpx.Client(
                 headers={"User-Agent": f"kg/{version('kg')}"},
@@ -57,6 +58,10 @@ class Web:
             )
         except (ImportError, ValueError, httpx.InvalidURL):
             raise KgError("The proxy is not usable. Set HTTPS_PROXY and ALL_PROXY like http://HOST:PORT.") from None
+
+    def close(self) -> None:
+        self.stopping.set()
+        self.client.close()
 
     def without_key(self, text: str) -> str:
         """NCBI's errors repeat the caller's key."""
@@ -87,7 +92,10 @@ class Web:
                 raise KgError(f"{problem} It asks for a pause of {wait / 60:,.0f} minutes. {GO_ON}")
             if failures >= setback.tries:
                 raise KgError(f"{problem} Gave up after {failures} tries. {GO_ON}")
-            self.reporter.say(f"{problem} Trying again in {wait:.0f} s.")
+            # Threads meet the same setback together.
+            if (notice := f"{problem} Trying again in {wait:.0f} s.") != self._last_notice:
+                self._last_notice = notice
+                self.reporter.say(notice)
             self.pause(wait)
 
     def text(self, url: httpx.URL, read: Callable[[str], T]) -> T:

@@ -65,23 +65,25 @@ def test_a_newcomer_gets_from_nothing_to_a_ranking(workspace, publishers, kg, tm
     add_titles(publishers, 200, 9, "The CCR5 gene in macrophages")
     add_titles(publishers, 300, 2, "Catalase and magnesium")
     add_titles(publishers, 400, 3, "Macrophages under the microscope")
-    add_titles(publishers, 900, 9, "A cat at rest on a hand")
-    targets = write(tmp_path / "my genes.txt", "CMKBR5\nCAT\nREST\nNOPE1\n")
-    words = ["fetch", "around", "--targets", targets, "--a"]
+    add_titles(publishers, 903, 6, "What may lead to it")
+    add_titles(publishers, 900, 3, "A cat at rest on a hand")
+    targets = write(tmp_path / "my genes.txt", "CMKBR5\nCAT\nREST\nNOPE1\nLead\nAPP\nAPOE\n")
 
-    assert "up to 100 articles each for 4 targets" in kg(workspace, *words, HAND, "--dry-run").stderr
+    declined = Fetcher(workspace, confirm=lambda plan: False).around(HAND, targets)
+    assert "up to 100 articles each for 7 targets" in declined.plan.parts
     assert workspace.state().is_empty
-    assert "Give --a the full name" in kg(workspace, *words, "HAND", succeeds=False).stderr
+    with pytest.raises(KgError, match="Give --a the full name"):
+        Fetcher(workspace).around("HAND", targets)
     with pytest.raises(KgError, match="another symbol of the gene HTT"):
         Fetcher(workspace).around("HD", targets)
     with pytest.raises(KgError, match=r"Did you mean:\s+MESH:D900006"):
         Fetcher(workspace).around("Magnezium", targets)
     assert publishers.fetched_pmids() == []
 
-    said = kg(workspace, *words, HAND).stderr
+    said = kg(workspace, "fetch", "around", "--a", HAND, "--targets", targets).stderr
     assert "line 4: 'NOPE1'" in said
     assert "Linking terms: Macrophages." in said
-    assert "no article for 1 target: REST." in said
+    assert "no article for 4 targets: REST, Lead, APP, APOE." in said
     assert (
         sorted(articles(workspace))
         == sorted(publishers.fetched_pmids())

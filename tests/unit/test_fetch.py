@@ -217,6 +217,11 @@ def test_halving_dates_passes_the_cap_and_reports_a_day_that_is_over(publishers,
     assert "10,003 of the articles entered PubMed on 1975-01-01" in web.reporter.text
 
 
+def test_articles_that_come_after_the_count_push_none_out(publishers, web, tmp_path):
+    add_articles(publishers, [1, 2, 3])
+    assert PubMed(web, tmp_path).newest("zinc", 2, 2) == [3, 2, 1]
+
+
 def test_how_pubmed_read_a_query_is_shown(publishers, web, tmp_path):
     add_articles(publishers, [1, 2])
     assert PubMed(web, tmp_path).count("the zinc[colour]") == 2
