@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import urlencode, urlsplit
 
 from filelock import FileLock, Timeout
@@ -14,6 +15,7 @@ from kg.server.managed import ManagedServer
 from kg.server.settings import USUAL_HTTP_PORT
 from kg.store.address import Address
 from kg.store.graph import Graph
+from kg.store.state import read_state
 
 # Raise this when a change alters what is tagged: the next load then tags the stored articles again.
 TAGGER_VERSION = 1
@@ -80,16 +82,18 @@ class Database:
             lock.release()
 
     @staticmethod
-    def tagging(vocabulary_digest: str) -> str:
-        """Names all that an article's mentions depend on, beside the article."""
+    def lexicon_key(vocabulary_digest: str) -> str:
         return digest(vocabulary_digest, TAGGER_VERSION)
 
     def lexicon_folder(self, vocabulary_digest: str, build: Callable[[Path], None] | None = None) -> Path:
-        key = self.tagging(vocabulary_digest)
+        key = self.lexicon_key(vocabulary_digest)
         return cached_folder(self.home / "cache" / "lexicon", key, build or self._lexicon_from_graph, keep=2)
 
     def _lexicon_from_graph(self, folder: Path) -> None:
         from kg.ingest.vocabulary import Vocabulary
+        from kg.store.source_tables import SourceTables
 
-        with self.reporter.step("Preparing the vocabulary"):
-            Vocabulary(self.graph).build_lexicon(folder)
+        with self.reporter.step("Preparing the vocabulary"), TemporaryDirectory(dir=folder) as scratch:
+            state = read_state(self.graph)
+            Vocabulary(SourceTables(self.graph, state.loaded, Path(scratch))).build_lexicon(folder)
+            read_state(self.graph).require_revision(state.revision)

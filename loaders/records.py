@@ -4,7 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from loaders.rows import Table
 
 
 class Kind(StrEnum):
@@ -99,15 +104,22 @@ class ArticleRecord(NamedTuple):
 
 class Skipped(NamedTuple):
     reason: str
+    number: int = 1
 
 
-Record = ArticleRecord | ConceptRecord | Skipped
+class Rows(NamedTuple):
+    table: "Table"
+    rows: "pa.Table"
+
+
+Record = ArticleRecord | ConceptRecord | Rows | Skipped
 
 
 @dataclass
 class Batch:
     articles: list[ArticleRecord] = field(default_factory=list)
     concepts: list[ConceptRecord] = field(default_factory=list)
+    rows: list[Rows] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
     bytes_read: int = 0
 
@@ -116,8 +128,10 @@ class Batch:
             self.articles.append(record)
         elif isinstance(record, ConceptRecord):
             self.concepts.append(record)
-        else:
-            self.skipped[record.reason] += 1
+        elif isinstance(record, Rows):
+            self.rows.append(record)
+        elif record.number:
+            self.skipped[record.reason] += record.number
 
 
 def pubmed_id(pmid: int) -> str:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from loaders import documents, hgnc, mesh, nbib, pubmed_xml
+from loaders import corrections, documents, hgnc, icite, mesh, nbib, pubmed_xml, pubtator, ris, semmeddb, umls
 from loaders.files import InputError, SourceFile, open_source
-from loaders.records import Batch, Record
+from loaders.records import Batch, Record, Skipped
+from loaders.split_files import open_parts, parts_of
 
 BATCH_RECORDS = 5_000
 HEAD_BYTES = 16_384
@@ -15,32 +16,53 @@ HEAD_BYTES = 16_384
 class Format(NamedTuple):
     recognises: Callable[[str], bool]
     read: Callable[[SourceFile], Iterator[Record]]
+    is_large: bool = False  # it covers all of PubMed or UMLS, and can be cut down to a corpus
 
 
+def _unused(source: SourceFile) -> Iterator[Record]:
+    yield Skipped("files that kg has no use for (SemMedDB's PREDICATION_AUX, iCite's single citations)")
+
+
+# A file is of the first kind that recognises it.
 FORMATS = {
     "pubmed": Format(pubmed_xml.recognises, pubmed_xml.read),
     "mesh": Format(mesh.recognises_descriptors, mesh.read_descriptors),
     "mesh-supplementary": Format(mesh.recognises_supplementary, mesh.read_supplementary),
     "nbib": Format(nbib.recognises, nbib.read),
+    "ris": Format(ris.recognises, ris.read),
+    "pubtator": Format(pubtator.recognises_articles, pubtator.read_articles),
+    "pubtator-relations": Format(pubtator.recognises_relations, pubtator.read_relations, is_large=True),
+    "pubtator-annotations": Format(pubtator.recognises_annotations, pubtator.read_annotations, is_large=True),
+    "mrconso": Format(umls.recognises_names, umls.read_names, is_large=True),
+    "mrsty": Format(umls.recognises_types, umls.read_types, is_large=True),
+    "mrrel": Format(umls.recognises_hierarchy, umls.read_hierarchy, is_large=True),
+    "mrcui": Format(umls.recognises_merges, umls.read_merges),
+    "semmeddb-sql": Format(semmeddb.recognises_dump, semmeddb.read_dump, is_large=True),
     "hgnc": Format(hgnc.recognises, hgnc.read),
+    "icite": Format(icite.recognises, icite.read, is_large=True),
+    "corrections": Format(corrections.recognises, corrections.read),
     "documents": Format(documents.recognises, documents.read),
+    "unused": Format(lambda head: semmeddb.recognises_unused(head) or icite.recognises_unused(head), _unused),
+    "semmeddb": Format(semmeddb.recognises, semmeddb.read, is_large=True),
 }
 
 
 class Sources(NamedTuple):
-    formats: dict[Path, str]
+    formats: dict[Path, str]  # a split file goes by its first part
     ignored: list[Path]  # files inside a folder that are of no known kind
 
 
 def find_sources(paths: Iterable[Path], forced_format: str | None = None) -> Sources:
     sources = Sources({}, [])
     for path in paths:
-        recognised = {file: forced_format or _recognise(file) for file in _files_under(path)}
+        files = dict.fromkeys(parts_of(file)[0] for file in _files_under(path))
+        recognised = {file: forced_format or _recognise(file) for file in files}
         if not any(recognised.values()):
             raise InputError(
                 path,
-                "nothing here is a source that kg reads: PubMed XML, .nbib, MeSH XML, the HGNC set, or a UTF-8 "
-                "table with the columns id (or pmid), title, abstract and year. --as names the kind.",
+                "nothing here is a source that kg reads: PubMed XML, .nbib, RIS, MeSH XML, the HGNC set, UMLS, "
+                "SemMedDB, PubTator, iCite, corrections, or a UTF-8 table with the columns id (or pmid), title, "
+                "abstract and year. --as names the kind.",
             )
         for file, name in recognised.items():
             if name:
@@ -51,11 +73,11 @@ def find_sources(paths: Iterable[Path], forced_format: str | None = None) -> Sou
 
 
 def read_batches(path: Path, format_name: str) -> Iterator[Batch]:
-    with open_source(path) as source:
+    with open_parts(parts_of(path)) as source:
         batch = Batch()
         for count, record in enumerate(FORMATS[format_name].read(source), 1):
             batch.add(record)
-            if count % BATCH_RECORDS == 0:
+            if batch.rows or count % BATCH_RECORDS == 0:
                 batch.bytes_read = 0 if source.on_disk.closed else source.on_disk.tell()
                 yield batch
                 batch = Batch()

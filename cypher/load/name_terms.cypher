@@ -1,5 +1,5 @@
-// Name each of these concept $ids that no vocabulary has after its commonest spelling.
-UNWIND $ids AS id
+// Name each concept whose id is in $rows and that no vocabulary has after its commonest spelling.
+UNWIND $rows AS id
 MATCH (c:Concept {id: id}) USING INDEX SEEK c:Concept(id) WHERE c.revised IS NULL
 WITH c,
      COLLECT {

@@ -1,4 +1,6 @@
 // The constraints and indexes, one statement a line.
+CREATE CONSTRAINT kg_graph_id IF NOT EXISTS FOR (n:KgGraph) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT kg_part_id IF NOT EXISTS FOR (n:KgPart) REQUIRE n.id IS UNIQUE;
 CREATE CONSTRAINT kg_article_id IF NOT EXISTS FOR (n:Article) REQUIRE n.id IS UNIQUE;
 CREATE CONSTRAINT kg_article_key IF NOT EXISTS FOR (n:Article) REQUIRE n.key IS UNIQUE;
 CREATE CONSTRAINT kg_deleted_article_id IF NOT EXISTS FOR (n:DeletedArticle) REQUIRE n.id IS UNIQUE;

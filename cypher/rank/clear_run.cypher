@@ -2,7 +2,7 @@
 MATCH (graph:KgGraph)
 SET graph.format = graph.format
 WITH graph
-WHERE graph.revision = $run.revision AND NOT EXISTS { (:KgSource {finished: false}) }
+WHERE graph.revision = $run.revision AND graph.loader IS NULL AND NOT EXISTS { (:KgSource {finished: false}) }
 MERGE (run:KgRun {id: $run.id})
 SET run = $run
 WITH run

@@ -1,37 +1,40 @@
 """A load, from source files to the graph."""
 
-import hashlib
 import shutil
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
 
 import duckdb
 
 from kg.cache import digest
 from kg.database import Database
 from kg.errors import KgError
-from kg.ingest.copies import require_one_document, settle, stored_copies
-from kg.ingest.staging import Copies, Staging
-from kg.ingest.tagging import tag_articles
-from kg.ingest.vocabulary import Vocabulary
+from kg.ingest import plan, predications, vocabulary
+from kg.ingest.annotations import write_annotations
+from kg.ingest.articles import Articles
+from kg.ingest.citations import write_citations
+from kg.ingest.corpus_only import narrow_umls
+from kg.ingest.staging import Staging, size_on_disk
+from kg.ingest.tagging import Pending, tag_articles
 from kg.ingest.workers import workers
-from kg.machine import chunks, cores, map_ahead
+from kg.machine import cores, map_ahead
+from kg.progress import Advance
 from kg.store.bolt_writer import BoltWriter
 from kg.store.bulk_writer import BulkWriter
-from kg.store.graph import Graph
-from kg.store.state import GraphState, read_state
-from kg.store.writer import Source, Writer
-from loaders.records import ArticleRecord
+from kg.store.source_tables import SourceTables
+from kg.store.state import GraphState, Source, read_state
+from kg.store.writer import Claim, Writer
+from loaders.rows import Table
 from loaders.sources import FORMATS, find_sources
 
-ARTICLES_A_BATCH = 500
-SMALL_LOAD_BYTES = 1_000_000  # less than this is read before worker processes would have started
+# Less than this is read and tagged before worker processes would have started.
+SMALL_LOAD_BYTES = 1_000_000
+SMALL_GRAPH_ARTICLES = 5_000
 
 
 @dataclass
@@ -39,12 +42,19 @@ class LoadReport:
     files: int = 0
     concepts: int = 0  # added or changed
     articles: Counter[str] = field(default_factory=Counter)  # by what happened to them
+    rows: Counter[str] = field(default_factory=Counter)  # read and kept, by table
+    predications: int | None = None  # edges in the graph
+    unlinked: Counter[str] = field(default_factory=Counter)  # kept rows that make no edge, by reason
     skipped: Counter[str] = field(default_factory=Counter)  # by reason
     ignored_files: list[Path] = field(default_factory=list)
+    unapplied_corrections: list[str] = field(default_factory=list)
+    stale_runs: int = 0
     has_vocabulary: bool = True
 
 
-def load(database: Database, paths: Iterable[Path], forced_format: str | None, corpus_only: bool) -> LoadReport:
+def load(
+    database: Database, paths: Iterable[Path], forced_format: str | None, corpus_only: bool, abandon: bool = False
+) -> LoadReport:
     if forced_format and forced_format not in FORMATS:
         raise KgError(f"--as {forced_format} is not a kind of source. Choose from: {', '.join(FORMATS)}.")
     formats, ignored = find_sources(paths, forced_format)
@@ -52,127 +62,144 @@ def load(database: Database, paths: Iterable[Path], forced_format: str | None, c
     if database.server and not database.exists:
         database.server.download()
     with database.loading():
-        graph = database.graph if database.exists else None
-        state = read_state(graph) if graph else GraphState()
-        sources = _new_sources(formats, state, report)
-        if sources or state.tagging != database.tagging(state.vocabulary):
-            size = sum(Path(source.path).stat().st_size for source in sources.values())
-            with _scratch(database) as scratch, workers(size < SMALL_LOAD_BYTES) as executor:
-                staging = Staging({path: formats[path] for path in sources}, scratch, executor, database.reporter)
-                stored = None if state.is_empty else graph
-                _Load(database, stored, state, staging, executor, report).run(list(sources.values()), scratch)
+        state = read_state(database.graph) if database.exists else GraphState()
+        files = plan.new_sources(formats, state, corpus_only)
+        report.skipped["files that were already loaded"] = len(formats) - len(files)
+        given_up = plan.abandoned(state) if abandon else []
+        is_current = not state.loader and state.tagging == _tagging(database, state.vocabulary, state.loaded)
+        if files or given_up or not (is_current or state.is_empty):
+            stored = 0 if state.is_empty else database.graph.read("load/article_count")[0]["articles"]
+            is_small = sum(map(size_on_disk, files)) < SMALL_LOAD_BYTES and stored < SMALL_GRAPH_ARTICLES
+            with _scratch(database) as scratch, workers(is_small) as executor:
+                _Load(database, state, scratch, executor, report).run(files, given_up)
     return report
 
 
-@dataclass
 class _Load:
-    database: Database
-    stored: Graph | None  # None while the database is empty
-    state: GraphState
-    staging: Staging
-    executor: Executor
-    report: LoadReport
+    def __init__(
+        self, database: Database, state: GraphState, scratch: Path, executor: Executor, report: LoadReport
+    ) -> None:
+        self.database, self.state, self.scratch, self.executor, self.report = database, state, scratch, executor, report
+        self.step = database.reporter.step
+        self.graph = None if state.is_empty else database.graph
+        self.staging = Staging(scratch, executor, database.reporter)
+        self.articles = Articles(self.graph, self.staging, report.articles)
 
-    def run(self, sources: list[Source], scratch: Path) -> None:
-        database, report = self.database, self.report
-        for batch in self._with_stored(self.staging.articles(own_documents_only=True)):
-            for copies, stored in batch:
-                require_one_document(copies, stored_copies(stored) if stored else [])
+    def run(self, files: dict[Path, Source], given_up: list[Source]) -> None:
+        database, state = self.database, self.state
+        self._read(files)
+        self.articles.require_distinct_documents()
+        new = [*self.staging.sources, *given_up]
+        replaced = plan.replaced_by(new, state)
+        sources = [*(source for source in state.loaded if source not in replaced), *new]
+        self.tables = SourceTables(self.graph, sources, self.scratch)
+        if any(source.tables and not source.is_whole for source in new):
+            self._narrow_umls([source for source in new if not source.is_whole])
+
+        # An interrupted load may have left anything half done.
+        has_new_vocabulary = (
+            state.unfinished
+            or state.is_empty
+            or any(set(source.tables) & set(vocabulary.INPUTS) for source in (*new, *replaced))
+        )
+        names = self._vocabulary.digest if has_new_vocabulary else state.vocabulary
+        lexicon = database.lexicon_folder(names, self._build_lexicon)
+        tagging = _tagging(database, names, sources)
 
         writer: Writer
-        if database.server and self.state.is_empty:
-            writer = BulkWriter(database.server, database.reconnect, sources, scratch, database.reporter)
+        if database.server and state.is_empty:
+            writer = BulkWriter(database.server, database.reconnect, new, self.scratch, database.reporter)
         else:
-            writer = BoltWriter(database.graph, sources, scratch)
-        lexicon = self._write_vocabulary(writer)
-        if records := sum(counts.articles for counts in self.staging.counts):
-            self._write_articles(writer, "Finding concepts in articles", records, lexicon, self._staged())
-        if self.stored and self.state.tagging != lexicon.name:
-            self._write_articles(
-                writer, "Updating stored articles", None, lexicon, self._stale(self.stored, lexicon.name)
-            )
-        loaded = sorted(self.state.loaded | {source.digest for source in sources})
+            writer = BoltWriter(Claim(database.graph, state, new), self.scratch)
+        if has_new_vocabulary:
+            with self.step("Writing concepts"):
+                self.report.concepts = writer.write_concepts(self._vocabulary.files)
+        self._write_articles(writer, lexicon, review=state.unfinished or state.tagging != tagging)
+        if self.tables.has(*predications.INPUTS) or state.unfinished or replaced:
+            self._write_predications(writer)
         claim = writer.finish()
+        self._complete(claim, new)
+        revision = digest(sorted(source.digest for source in sources), tagging)
+        claim.release(replaced, revision=revision, vocabulary=names, tagging=tagging)
+
+        self.report.files = len(files)
+        self.report.rows = Counter(
+            {name: rows for name, rows in self.staging.counts.rows.items() if name in list(Table)}
+        )
+        self.report.skipped += self.staging.counts.skipped
+        self.report.stale_runs = sum(run["stale"] for run in claim.graph.read("runs"))
+
+    def _read(self, files: dict[Path, Source]) -> None:
+        self.staging.read({path: source for path, source in files.items() if source.is_whole})
+        if large := {path: source for path, source in files.items() if not source.is_whole}:
+            pmids = self.articles.pmids()
+            if not len(pmids) and next(self.articles.texts(), None) is None:
+                raise KgError("--corpus-only keeps what concerns the articles, and there are none. Load them first.")
+            self.staging.read(large, pmids)
+
+    def _narrow_umls(self, sources: list[Source]) -> None:
+        with self.step("Choosing what concerns the articles"):
+            dropped = narrow_umls(self.tables, sources, self.articles.texts())
+        self.staging.counts.rows.subtract(dropped)
+        self.report.skipped["UMLS rows about concepts that the articles lack"] += sum(dropped.values())
+
+    @cached_property
+    def _vocabulary(self) -> vocabulary.Vocabulary:
+        with self.step("Merging the vocabularies"):
+            merged = vocabulary.Vocabulary(self.tables)
+        self.report.has_vocabulary = bool(merged.size)
+        self.report.unapplied_corrections = merged.corrections.unapplied
+        return merged
+
+    def _build_lexicon(self, folder: Path) -> None:
+        merged = self._vocabulary
+        with self.step("Indexing their names"):
+            merged.build_lexicon(folder)
+
+    def _write_articles(self, writer: Writer, lexicon: Path, *, review: bool) -> None:
+        annotations = None
+        if self.tables.has(Table.ANNOTATIONS):
+            with self.step("Finding the articles' annotations"):
+                annotations = write_annotations(self.tables, self.articles.pmids())
+
+        def write(batches: Iterator[list[Pending]], advance: Advance) -> int:
+            written, tag = 0, partial(tag_articles, lexicon, annotations)
+            for size, batch in map_ahead(self.executor, tag, filter(None, batches), 2 * cores()):
+                if len(batch.articles) or len(batch.deletions):
+                    writer.write_articles(batch)
+                written += len(batch.articles)
+                advance(size)
+            return written
+
+        if review and self.graph and (stored := self.graph.read("load/article_count")[0]["articles"]):
+            with self.step("Checking the stored articles' concepts", stored) as advance:
+                self.report.articles["with changed concepts"] += write(self.articles.stored(), advance)
+        if records := self.staging.article_records:
+            with self.step("Finding concepts in articles", records) as advance:
+                write(self.articles.changed(), advance)
+
+    def _write_predications(self, writer: Writer) -> None:
+        merged = self._vocabulary
+        with self.step("Linking predications"):
+            derived = predications.derive_predications(self.tables, merged, writer.article_states())
+            writer.write_predications(derived.files)
+        if self.tables.has(*predications.INPUTS):
+            self.report.predications = derived.edges
+            self.report.unlinked.update(derived.unlinked)
+
+    def _complete(self, claim: Claim, new: Sequence[Source]) -> None:
+        """What goes over Bolt whichever writer was used."""
         if not self.state.revision:  # the first load, or the end of one that was interrupted after its import
-            claim.name_imported_terms()
-        claim.release(revision=digest(loaded, lexicon.name), tagging=lexicon.name)
-
-        report.files = len(sources)
-        for counts in self.staging.counts:
-            report.skipped += counts.skipped
-
-    def _write_vocabulary(self, writer: Writer) -> Path:
-        database = self.database
-        has_new_records = any(counts.concepts for counts in self.staging.counts)
-        if not has_new_records and self.state.tagging == database.tagging(self.state.vocabulary):
-            return database.lexicon_folder(self.state.vocabulary)
-        with database.reporter.step("Preparing the vocabulary"):
-            vocabulary = Vocabulary(self.stored, self.staging.concepts())
-            change = vocabulary.change()
-            writer.write_vocabulary(change, vocabulary.digest)
-            self.report.concepts = len(change.concepts)
-            self.report.has_vocabulary = bool(vocabulary.records)
-            return database.lexicon_folder(vocabulary.digest, vocabulary.build_lexicon)
-
-    def _write_articles(
-        self,
-        writer: Writer,
-        description: str,
-        total: int | None,
-        lexicon: Path,
-        batches: Iterator[list[list[ArticleRecord]]],
-    ) -> None:
-        with self.database.reporter.step(description, total) as advance:
-            for batch in map_ahead(self.executor, partial(tag_articles, lexicon), filter(None, batches), 2 * cores()):
-                writer.write_articles(batch)
-                advance(len(batch.articles) + len(batch.deletions))
-
-    def _with_stored(self, articles: Iterator[Copies]) -> Iterator[list[tuple[Copies, dict[str, Any] | None]]]:
-        for batch in chunks(articles, ARTICLES_A_BATCH):
-            ids = [copies[0][0].id for copies in batch]
-            rows = self.stored.read("load/stored_articles", ids=ids) if self.stored else []
-            stored = {row["stored"]["id"]: row["stored"] for row in rows}
-            yield [(copies, stored.get(article)) for article, copies in zip(ids, batch, strict=True)]
-
-    def _staged(self) -> Iterator[list[list[ArticleRecord]]]:
-        """The staged articles that change the graph, each as its settled copies."""
-        for batch in self._with_stored(self.staging.articles()):
-            changed = []
-            for copies, stored in batch:
-                before = stored_copies(stored) if stored else []
-                after = settle([*before, *(copy for copy, _ in copies)])
-                self.report.skipped["further copies of an article, merged"] += len(copies) - 1
-                if after == before:
-                    self.report.skipped["articles that the graph already has"] += 1
-                    continue
-                was_there = bool(before) and not before[0].deleted
-                if after[0].deleted:
-                    self.report.articles["deleted"] += was_there or any(not copy.deleted for copy, _ in copies)
-                else:
-                    self.report.articles["updated" if was_there else "new"] += 1
-                changed.append(after)
-            yield changed
-
-    def _stale(self, graph: Graph, tagging: str) -> Iterator[list[list[ArticleRecord]]]:
-        after = -1
-        while rows := graph.read("load/stale_articles", tagging=tagging, after=after, limit=ARTICLES_A_BATCH):
-            after = rows[-1]["stored"]["key"]
-            self.report.articles["tagged again"] += len(rows)
-            yield [stored_copies(row["stored"]) for row in rows]
+            claim.write("load/name_terms", [row["id"] for row in claim.graph.read("load/unnamed_terms")])
+        if self.tables.has(Table.CITATIONS) or self.state.unfinished:
+            self.report.articles["with a new citation count"] += write_citations(claim, self.tables)
+        claim.write("load/parts", (part for source in new for part in self.tables.parts(source)), 4)
 
 
-def _new_sources(formats: dict[Path, str], state: GraphState, report: LoadReport) -> dict[Path, Source]:
-    sources: dict[Path, Source] = {}
-    seen = set(state.loaded)
-    for path, kind in formats.items():
-        with path.open("rb") as file:
-            content = hashlib.file_digest(file, "sha256").hexdigest()
-        if content in seen:
-            report.skipped["files that were already loaded"] += 1
-        else:
-            seen.add(content)
-            sources[path] = Source(content, str(path.absolute()), kind)
-    return sources
+def _tagging(database: Database, vocabulary_digest: str, sources: Iterable[Source]) -> str:
+    """Names all that an article's mentions depend on, beside the article."""
+    annotations = sorted(source.digest for source in sources if Table.ANNOTATIONS in source.tables)
+    return digest(database.lexicon_key(vocabulary_digest), annotations)
 
 
 @contextmanager

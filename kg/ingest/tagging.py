@@ -1,8 +1,11 @@
 """Turning a batch of articles into the rows that a writer stores. A plain function, for any worker."""
 
+import json
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
+from kg.ingest.annotations import Annotations
 from kg.ingest.copies import merged, packed
 from kg.store.tables import ARTICLES, DEFINITIONS, DELETIONS, MENTIONS, ArticleBatch, stable_key, table
 from kg.text.lexicon import Lexicon
@@ -14,18 +17,28 @@ from loaders.records import ArticleRecord, Kind
 LINKED_CONCEPTS = 30
 
 
-def tag_articles(lexicon_folder: Path, settled: list[list[ArticleRecord]]) -> ArticleBatch:
+class Pending(NamedTuple):
+    copies: list[ArticleRecord]  # settled
+    tagging: int | None = None  # the digest of its stored mentions, where only those can have changed
+
+
+def tag_articles(
+    lexicon_folder: Path, annotation_file: Path | None, pending: list[Pending]
+) -> tuple[int, ArticleBatch]:
+    """The number of articles looked at, and the rows of those that changed."""
     tagger = _tagger(lexicon_folder)
+    annotations = Annotations(annotation_file) if annotation_file else None
     articles, deletions, mentions, definitions = [], [], [], []
-    for copies in settled:
+    for copies, stored_tagging in pending:
         article = merged(copies)
         if article.deleted:
             deletions.append((article.id, packed(copies)))
             continue
         key = stable_key(article.id)
-        articles.append((*article[:-2], key, packed(copies), lexicon_folder.name))
-        tagged = tagger.tag(article.title, article.abstract, article.headings)
+        annotated = annotations.of(article.pmid) if annotations and article.pmid else []
+        tagged = tagger.tag(article.title, article.abstract, article.headings, annotated)
         linked = _linked(tagged.mentions, len(article.title))
+        found = []
         for mention in tagged.mentions:
             concept, kind, _, name = mention.target
             facts = (
@@ -33,13 +46,19 @@ def tag_articles(lexicon_folder: Path, settled: list[list[ArticleRecord]]) -> Ar
                 len(mention.spans) // 2,
                 mention.indexed,
                 mention.major,
+                mention.annotated,
                 mention.spans,
                 concept in linked,
                 name,
             )
-            mentions.append((key, concept, kind, article.year, article.retracted, *facts))
+            found.append((key, concept, kind, article.year, article.retracted, *facts))
+        tagging = stable_key(json.dumps([found, tagged.abbreviations]))
+        if tagging == stored_tagging:
+            continue
+        articles.append((*article[:-2], key, packed(copies), tagging))
+        mentions += found
         definitions += [(key, concept, short, short.lower(), long) for short, long, concept in tagged.abbreviations]
-    return ArticleBatch(
+    return len(pending), ArticleBatch(
         table(articles, ARTICLES),
         table(deletions, DELETIONS),
         table(mentions, MENTIONS),

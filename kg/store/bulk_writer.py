@@ -1,7 +1,7 @@
 """Writing a whole graph at once with Neo4j's importer, into an empty managed database."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import pyarrow as pa
@@ -12,24 +12,22 @@ from kg.progress import Reporter
 from kg.server.managed import ManagedServer
 from kg.store import counting
 from kg.store.graph import Graph
-from kg.store.state import FORMAT_VERSION
+from kg.store.sql import connect, count, view_of_files
+from kg.store.state import FORMAT_VERSION, GraphState, Source
 from kg.store.tables import (
     ARTICLES,
-    CONCEPTS,
     DEFINITION_FACTS,
     DEFINITIONS,
     DELETIONS,
     MENTION_FACTS,
     MENTIONS,
-    NODES,
+    PREDICATION_FACTS,
     ArticleBatch,
-    VocabularyChange,
-    stable_key,
-    table,
 )
-from kg.store.writer import Claim, Source
+from kg.store.writer import Claim
 
 MENTIONS_A_PASS = 500_000  # links are summed a share at a time, to bound memory
+_IMPORTER = "import"
 _ITEM_SEPARATOR = 0x1F  # readers turn it into a space, so no text holds it
 _NEO4J_TYPES = {"VARCHAR": "string", "BIGINT": "long", "INTEGER": "long", "BOOLEAN": "boolean"}
 
@@ -45,25 +43,38 @@ class BulkWriter:
     ) -> None:
         self._server, self._reconnect, self._sources = server, reconnect, sources
         self._scratch, self._reporter = scratch, reporter
-        self._vocabulary = VocabularyChange(CONCEPTS.empty_table(), {})
-        self._vocabulary_digest = ""
         self._arguments: list[str] = []
-        self._sql = counting.connect(scratch)
+        self._sql = connect(scratch)
         schemas = ArticleBatch(ARTICLES, DELETIONS, MENTIONS, DEFINITIONS)
         self._files = {
             name: pq.ParquetWriter(scratch / f"{name}.parquet", schema) for name, schema in schemas._asdict().items()
         }
 
-    def write_vocabulary(self, change: VocabularyChange, digest: str) -> None:
-        self._vocabulary, self._vocabulary_digest = change, digest
+    def write_concepts(self, files: Sequence[Path]) -> int:
+        view_of_files(self._sql, "concepts", *files)
+        return count(self._sql, "concepts")
 
     def write_articles(self, batch: ArticleBatch) -> None:
         for name, rows in batch._asdict().items():
             self._files[name].write_table(rows)
 
+    def article_states(self) -> Path:
+        self._close_article_files()
+        file = self._scratch / "article_states.parquet"
+        self._sql.sql("""
+            SELECT pmid, year, retracted AS withdrawn FROM articles WHERE pmid NOT NULL
+            UNION ALL SELECT id[6:]::BIGINT, NULL, true FROM deletions
+        """).write_parquet(str(file))
+        return file
+
+    def write_predications(self, files: Sequence[Path]) -> None:
+        view_of_files(self._sql, "predications", *files)
+        ends = ("stable_key(subject)", "stable_key(object)")
+        self._relationships("PREDICATION", "Concept", *ends, PREDICATION_FACTS, "predications")
+
     def finish(self) -> Claim:
         with self._reporter.step("Counting links"):
-            self._open_tables()
+            self._close_article_files()
             self._export_links()
             self._export_the_rest()
             self._sql.close()
@@ -73,26 +84,23 @@ class BulkWriter:
             self._server.replace_database([*options, *self._arguments])
         graph = self._reconnect()
         with self._reporter.step("Indexing"):
-            return Claim(graph, self._sources)
+            return Claim(graph, GraphState(loader=_IMPORTER), self._sources)
 
-    def _open_tables(self) -> None:
-        for name, file in self._files.items():
+    def _close_article_files(self) -> None:
+        while self._files:
+            name, file = self._files.popitem()
             file.close()
-            self._sql.read_parquet(file.where.as_posix()).create_view(name)
-        self._sql.register("concepts", self._vocabulary.concepts)
-        self._sql.execute("CREATE TABLE terms AS SELECT DISTINCT concept AS id, kind FROM mentions WHERE name NOT NULL")
-        ids = [row[0] for row in self._sql.execute("SELECT id FROM concepts UNION ALL SELECT id FROM terms").fetchall()]
-        self._sql.register("nodes", table([(stable_key(concept), concept) for concept in ids], NODES))
+            view_of_files(self._sql, name, file.where)
 
     def _export_links(self) -> None:
         self._sql.execute("""
             CREATE TABLE counted_mentions AS
-            SELECT article, node, year, retracted, in_title, linked, 1 AS sign FROM mentions JOIN nodes USING (concept)
+            SELECT article, stable_key(concept) AS node, year, retracted, in_title, linked, 1 AS sign FROM mentions
         """)
         contributions = counting.contributions("FROM counted_mentions")
         concept_totals = counting.totals(f"FROM ({contributions}) WHERE source = target")
         self._sql.execute(f"CREATE TABLE concept_counts AS {concept_totals}")
-        passes = 1 + self._sql.table("counted_mentions").shape[0] // MENTIONS_A_PASS
+        passes = 1 + count(self._sql, "counted_mentions") // MENTIONS_A_PASS
         for share in range(passes):
             links = counting.totals(f"FROM ({contributions}) WHERE source <> target AND source % {passes} = {share}")
             self._relationships(
@@ -100,30 +108,24 @@ class BulkWriter:
             )
 
     def _export_the_rest(self) -> None:
-        counts = ", ".join(counting.CONCEPT_COUNTS)
+        terms = "SELECT DISTINCT concept AS id, kind FROM mentions WHERE name NOT NULL"
         self._nodes(
             "Concept",
-            f"""SELECT node AS ":ID(Concept)", kind AS ":LABEL", named.*, {counts}
-                FROM (FROM concepts UNION ALL BY NAME FROM terms) named
-                JOIN nodes ON concept = id LEFT JOIN concept_counts ON source = node""",
+            f"""SELECT stable_key(id) AS ":ID(Concept)", kind AS ":LABEL", named.*, {", ".join(counting.CONCEPT_COUNTS)}
+                FROM (SELECT * EXCLUDE (parents) FROM concepts UNION ALL BY NAME {terms}) named
+                LEFT JOIN concept_counts ON source = stable_key(id)""",
         )
         self._nodes("Article", 'SELECT key AS ":ID(Article)", * FROM articles')
         self._nodes("DeletedArticle", "FROM deletions")
         # With these, a graph that is imported and not yet indexed is known as kg's, and as unfinished.
-        self._nodes("KgGraph", f"SELECT {FORMAT_VERSION} AS format, '{self._vocabulary_digest}' AS vocabulary")
-        self._sql.register("sources", table(self._sources, pa.schema(dict.fromkeys(Source._fields, pa.string()))))
-        self._nodes("KgSource", "SELECT *, false AS finished FROM sources")
+        self._nodes("KgGraph", f"SELECT 0 AS id, {FORMAT_VERSION} AS format, '{_IMPORTER}' AS loader")
+        self._sql.register("sources", pa.Table.from_pylist([source._asdict() for source in self._sources]))
+        self._nodes("KgSource", "SELECT * EXCLUDE (tables), false AS finished FROM sources")
 
-        for kind, rows, facts in (
-            ("MENTIONS", "mentions", MENTION_FACTS),
-            ("DEFINES", "definitions", DEFINITION_FACTS),
-        ):
-            self._relationships(kind, "Article", "article", "node", facts, f"{rows} JOIN nodes USING (concept)")
-        edges = [
-            (stable_key(child), stable_key(p)) for child, parents in self._vocabulary.parents.items() for p in parents
-        ]
-        self._sql.register("hierarchy", table(edges, pa.schema({"child": pa.int64(), "parent": pa.int64()})))
-        self._relationships("BROADER", "Concept", "child", "parent", (), "hierarchy")
+        self._relationships("MENTIONS", "Article", "article", "stable_key(concept)", MENTION_FACTS, "mentions")
+        self._relationships("DEFINES", "Article", "article", "stable_key(concept)", DEFINITION_FACTS, "definitions")
+        hierarchy = "(SELECT id, unnest(parents) AS parent FROM concepts)"
+        self._relationships("BROADER", "Concept", "stable_key(id)", "stable_key(parent)", (), hierarchy)
 
     def _nodes(self, label: str, query: str) -> None:
         self._export(f"--nodes={label}", query)

@@ -1,29 +1,7 @@
 """Counting articles for each concept and each link. Both writers use this SQL, so they agree."""
 
-from pathlib import Path
-
-import duckdb
-
-from kg.machine import cores
-
-MEMORY_LIMIT = "1GB"
-
 CONCEPT_COUNTS = ("articles", "years", "year_counts")
 LINK_COUNTS = ("articles", "titles", "first_year", "years", "year_counts", "year_titles")
-
-
-def connect(scratch: Path) -> duckdb.DuckDBPyConnection:
-    """A DuckDB that spills to `scratch` when a table outgrows its memory."""
-    connection = duckdb.connect(
-        config={
-            "temp_directory": str(scratch / "spill"),
-            "memory_limit": MEMORY_LIMIT,
-            "threads": min(cores(), 4),
-            "autoinstall_known_extensions": False,
-        }
-    )
-    connection.execute("SET enable_progress_bar = false")
-    return connection
 
 
 def contributions(mentions: str) -> str:

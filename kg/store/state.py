@@ -1,7 +1,8 @@
 """What a database says of itself: whose it is, its format, and whether a load is unfinished."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from kg.errors import KgError
 from kg.store.graph import Graph
@@ -10,21 +11,44 @@ FORMAT_VERSION = 1
 CHANGED_MEANWHILE = "A load changed the graph while this ran, so nothing was saved. Run the command again."
 
 
+class Source(NamedTuple):
+    """A file that is loaded, or being loaded."""
+
+    digest: str  # its content's, unless only a part of it was kept
+    path: str
+    kind: str
+    content: str  # SHA-256
+    tables: tuple[str, ...] = ()  # those that the graph keeps of it
+
+    @property
+    def is_whole(self) -> bool:
+        return self.digest == self.content
+
+
 @dataclass(frozen=True)
 class GraphState:
     is_empty: bool = True
     format: int = FORMAT_VERSION
     revision: str = ""  # a digest of the loaded sources
-    vocabulary: str = ""  # a digest of the vocabularies; empty while they are being written
+    vocabulary: str = ""  # a digest of the concepts' names
     tagging: str = ""  # what every article is tagged with
-    loaded: frozenset[str] = frozenset()  # digests of files
-    unfinished: list[str] = field(default_factory=list)  # paths of files
+    loaded: tuple[Source, ...] = ()
+    pending: tuple[Source, ...] = ()  # files whose load has begun and not ended
+    loader: str = ""  # the token of a load that has begun and not ended
+
+    @property
+    def unfinished(self) -> bool:
+        return bool(self.loader or self.pending)
 
     def require_finished(self, command: Callable[..., str]) -> None:
         if self.unfinished:
+            words = [source.path for source in self.pending] or ["--abandon"]
+            words += ["--corpus-only"] * any(not source.is_whole for source in self.pending)
             raise KgError(
                 "A load is running, or was interrupted, so the graph is incomplete. Wait for it, or finish it "
-                f"with: {command('load', *self.unfinished)}"
+                f"with: {command('load', *words)}"
+                + "\nIf those files are gone, `kg load --abandon` goes on with what was written."
+                * bool(self.pending)
             )
 
     def require_revision(self, revision: str) -> None:
@@ -58,6 +82,11 @@ def read_state(graph: Graph) -> GraphState:
         revision=facts.get("revision", ""),
         vocabulary=facts.get("vocabulary", ""),
         tagging=facts.get("tagging", ""),
-        loaded=frozenset(source["digest"] for source in row["sources"] if source["finished"]),
-        unfinished=sorted(source["path"] for source in row["sources"] if not source["finished"]),
+        loaded=tuple(_source(source) for source in row["sources"] if source["finished"]),
+        pending=tuple(_source(source) for source in row["sources"] if not source["finished"]),
+        loader=facts.get("loader", ""),
     )
+
+
+def _source(facts: dict[str, Any]) -> Source:
+    return Source(facts["digest"], facts["path"], facts["kind"], facts["content"], tuple(facts.get("tables", ())))

@@ -1,30 +1,17 @@
 """The tables that a load hands to either writer."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import pyarrow as pa
+import pyarrow.parquet as pq
+
+from kg.machine import chunks
 
 _TEXT, _INT, _FLAG = pa.string(), pa.int64(), pa.bool_()
 _TEXTS, _INTS = pa.list_(_TEXT), pa.list_(_INT)
-
-CONCEPT_RECORDS = pa.schema(
-    {
-        "id": _TEXT,
-        "name": _TEXT,
-        "kind": _TEXT,
-        "synonyms": _TEXTS,
-        "roles": _TEXT,
-        "tree_numbers": _TEXTS,
-        "mapped_to": _TEXTS,
-        "xrefs": _TEXTS,
-        "revised": _INT,
-        "cuis": _TEXTS,
-        "semantic_types": _TEXTS,
-    }
-)
-CONCEPTS = CONCEPT_RECORDS.append(pa.field("gene", _TEXT))
 
 _ARTICLE_FACTS = {
     "id": _TEXT,
@@ -39,7 +26,7 @@ _ARTICLE_FACTS = {
     "release": _INT,
 }
 ARTICLE_RECORDS = pa.schema({**_ARTICLE_FACTS, "deleted": _FLAG, "line": _INT})
-ARTICLES = pa.schema({**_ARTICLE_FACTS, "key": _INT, "copies": _TEXT, "tagging": _TEXT})
+ARTICLES = pa.schema({**_ARTICLE_FACTS, "key": _INT, "copies": _TEXT, "tagging": _INT})
 DELETIONS = pa.schema({"id": _TEXT, "copies": _TEXT})
 
 MENTION_FACTS = {
@@ -47,6 +34,7 @@ MENTION_FACTS = {
     "count": _INT,
     "indexed": _FLAG,
     "major": _FLAG,
+    "annotated": _FLAG,
     "spans": _INTS,
     "linked": _FLAG,
     "name": _TEXT,  # the article's name for a concept that no vocabulary has
@@ -54,9 +42,14 @@ MENTION_FACTS = {
 MENTIONS = pa.schema(
     {"article": _INT, "concept": _TEXT, "kind": _TEXT, "year": _INT, "retracted": _FLAG, **MENTION_FACTS}
 )
-NODES = pa.schema({"node": _INT, "concept": _TEXT})  # the key of each concept id
 DEFINITION_FACTS = {"abbreviation": _TEXT, "lower": _TEXT, "long_form": _TEXT}
 DEFINITIONS = pa.schema({"article": _INT, "concept": _TEXT, **DEFINITION_FACTS})
+PREDICATION_FACTS = (
+    *("predicate", "negated", "source", "articles", "pmids", "years", "first_year"),
+    *("sentences", "sentence_pmids", "digest"),
+)
+# What predications need to know of each PubMed article. One that is withdrawn was retracted or deleted.
+ARTICLE_STATES = pa.schema({"pmid": _INT, "year": _INT, "withdrawn": _FLAG})
 
 
 class ArticleBatch(NamedTuple):
@@ -66,15 +59,23 @@ class ArticleBatch(NamedTuple):
     definitions: pa.Table
 
 
-class VocabularyChange(NamedTuple):
-    concepts: pa.Table  # new or changed
-    parents: dict[str, list[str]]  # of each descriptor whose parents changed
-
-
 def stable_key(identifier: str) -> int:
     """A 63-bit hash. Articles in key order are a random sample that is the same in every workspace."""
-    return int.from_bytes(hashlib.blake2b(identifier.encode(), digest_size=8).digest()) >> 1
+    return int.from_bytes(hashlib.md5(identifier.encode(), usedforsecurity=False).digest()[:8]) >> 1
 
 
 def table(rows: Sequence[Sequence[Any]], schema: pa.Schema) -> pa.Table:
     return pa.table([[row[index] for row in rows] for index in range(len(schema))], schema=schema)
+
+
+def save(rows: Iterable[Sequence[Any]], schema: pa.Schema, file: Path) -> str:
+    """Stream rows into a Parquet file, and return its path for DuckDB."""
+    with pq.ParquetWriter(file, schema) as writer:
+        for some in chunks(rows, 100_000):
+            writer.write_table(table(some, schema))
+    return str(file)
+
+
+def tuples(batches: Iterable[pa.RecordBatch]) -> Iterator[tuple[Any, ...]]:
+    for batch in batches:
+        yield from zip(*(column.to_pylist() for column in batch), strict=True)

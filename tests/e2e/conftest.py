@@ -64,8 +64,8 @@ def snapshot():
 
     def take(workspace):
         queries = (
-            "MATCH (n) WHERE NOT n:KgGraph|KgSource RETURN COLLECT { UNWIND labels(n) AS l RETURN l ORDER BY l } AS "
-            "what, properties(n) AS facts",
+            "MATCH (n) WHERE NOT n:KgGraph|KgSource|KgPart "
+            "RETURN COLLECT { UNWIND labels(n) AS l RETURN l ORDER BY l } AS what, properties(n) AS facts",
             "MATCH (x)-[r]->(y) RETURN [x.id, type(r), y.id] AS what, properties(r) AS facts",
         )
         rows = [row for query in queries for row in workspace.cypher(query)[1]]

@@ -5,9 +5,10 @@ from itertools import combinations
 import pytest
 
 from kg.errors import KgError
-from kg.ingest import load
+from kg.ingest import articles
 from kg.store.bolt_writer import BoltWriter
-from kg.store.writer import Claim, Source
+from kg.store.state import GraphState, Source
+from kg.store.writer import Claim
 from tests.support import DESCRIPTORS, GENES, pubmed_article, write, write_pubmed, write_vocabularies
 
 AWKWARD = 'The "sticky" cell, 5\'-end; A|B \\"cold\\" β 😀 $x \\'
@@ -70,13 +71,13 @@ def test_the_hierarchy(imported):
 
 
 def test_links_count_the_articles_that_are_not_retracted(imported):
-    _, articles = imported.cypher(
+    _, rows = imported.cypher(
         "MATCH (a:Article {retracted: false})-[m:MENTIONS {linked: true}]->(c) WITH a, m, c ORDER BY c.id "
         "RETURN a.id, a.year AS year, collect([c.id, m.in_title]) AS concepts"
     )
-    assert max(len(article["concepts"]) for article in articles) == 30
+    assert max(len(article["concepts"]) for article in rows) == 30
     events = {}
-    for article in articles:
+    for article in rows:
         for (x, x_in_title), (y, y_in_title) in combinations(article["concepts"], 2):
             events.setdefault((x, y), []).append((article["year"], x_in_title and y_in_title))
     _, links = imported.cypher("MATCH (x)-[r:CO_OCCURS]-(y) WHERE x.id < y.id RETURN x.id AS x, y.id AS y, r")
@@ -97,7 +98,7 @@ def test_both_writers_give_the_same_graph(imported, sources, new_external, snaps
 
 @pytest.mark.parametrize("order", [(0, 1, 2, 3, 4), (4, 3, 2, 1, 0), (2, 1, 4, 3, 0)])
 def test_any_order_of_commands_gives_the_same_graph(imported, sources, new_external, snapshot, monkeypatch, order):
-    monkeypatch.setattr(load, "ARTICLES_A_BATCH", 25)
+    monkeypatch.setattr(articles, "ARTICLES_A_BATCH", 25)
     workspace = new_external()
     for number in order:
         workspace.load([sources[number]])
@@ -125,7 +126,7 @@ def test_an_interrupted_load_blocks_queries_until_it_is_run_again(imported, sour
         written.append(write_articles(writer, batch))
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(load, "ARTICLES_A_BATCH", 25)
+        patch.setattr(articles, "ARTICLES_A_BATCH", 25)
         patch.setattr(BoltWriter, "write_articles", interrupted)
         with pytest.raises(KeyboardInterrupt):
             workspace.load(sources)
@@ -151,7 +152,7 @@ def test_a_load_interrupted_after_its_import_can_be_finished(imported, sources, 
 
 def test_a_file_edited_after_an_interrupted_load_can_finish_it(new_external, tmp_path):
     workspace, table = new_external(), write(tmp_path / "a.csv", "id,title\n1,Lead\n")
-    Claim(workspace.database.graph, [Source("digest of the old content", str(table), "documents")])
+    Claim(workspace.database.graph, GraphState(), [Source("old", str(table), "documents", "old")])
     workspace.load([table])
     assert workspace.status()["state"] == "ready"
 

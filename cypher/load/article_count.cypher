@@ -1,0 +1,3 @@
+// How many articles are stored.
+MATCH (:Article)
+RETURN count(*) AS articles
