@@ -35,7 +35,7 @@ def natural_order(name: str) -> str:
 def genes_of_products(concepts: Sequence[ConceptRecord]) -> dict[str, str]:
     """The gene's id for each MeSH record that is one gene's product."""
     genes = [concept for concept in concepts if concept.id.startswith("HGNC:")]
-    proteins = [concept for concept in concepts if concept.kind == Kind.PROTEIN and concept.id.startswith("MESH:")]
+    proteins = [concept for concept in concepts if _may_be_product(concept)]
     approved_symbols = {fold(gene.name): gene.id for gene in genes}
     old_symbols = _sole_owners((fold(old), gene.id) for gene in genes for old in _having(gene, Role.PREVIOUS_SYMBOL))
     approved_names = _sole_owners((_name_key(gene_name(gene)), gene.id) for gene in genes)
@@ -72,6 +72,11 @@ def genes_of_products(concepts: Sequence[ConceptRecord]) -> dict[str, str]:
         if gene_id:
             products[record.id] = gene_id
     return products
+
+
+def _may_be_product(record: ConceptRecord) -> bool:
+    is_peptide = any(number.startswith("D12.644") for number in record.tree_numbers)
+    return record.id.startswith("MESH:") and (record.kind == Kind.PROTEIN or is_peptide)
 
 
 def _filed_namesake(descriptor: ConceptRecord, filed: dict[str, list[str]]) -> str | None:

@@ -28,7 +28,8 @@ class Trust(IntEnum):
     NEVER = 0  # found when typed, but not in text
     IF_DEFINED = 1
     WITH_EVIDENCE = 2
-    ALWAYS = 3
+    AMONG_GENES = 3  # other genes in the article are evidence enough
+    ALWAYS = 4
 
 
 class Sense(NamedTuple):

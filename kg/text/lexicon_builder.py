@@ -1,6 +1,6 @@
 """Building the lexicon: which spellings each concept has."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from kg.text.lexicon import Trust
 from kg.text.lexicon_writer import LexiconWriter
 from kg.text.normalise import fold, key_of, looks_like_symbol, term_key
 from kg.text.trust import Judge
+from kg.text.variants import Variant, latin_lettered, variants
 from loaders.records import Block, ConceptRecord, Kind, Role, is_descriptor
 
 
@@ -19,6 +20,7 @@ def build_lexicon(
     builder = _Builder(folder, genes)
     for are_core, group in groupby(concepts, lambda concept: concept.id.startswith(("HGNC:", "MESH:"))):
         (builder.add_core if are_core else builder.add_others)(group)
+    builder.add_variants()
     builder.writer.close(blocks)
 
 
@@ -26,6 +28,8 @@ class _Builder:
     def __init__(self, folder: Path, genes: Mapping[str, str]) -> None:
         self.writer, self._judge, self._genes = LexiconWriter(folder), Judge(genes), genes
         self._human_keys: set[str] = set()
+        self._taken: set[str] = set()
+        self._variants: dict[str, tuple[Variant, int, bool]] = {}  # by key, with the place of the concept
 
     def add_core(self, concepts: Iterable[ConceptRecord]) -> None:
         """HGNC and MeSH. The genes wait, as their names are judged by what MeSH says."""
@@ -34,14 +38,26 @@ class _Builder:
             if concept.kind == Kind.GENE:
                 waiting[concept.id] = concept, list(_spellings(concept))
                 continue
-            self._add(concept, _spellings(concept))
+            place = self._add(concept, _spellings(concept), self._taken.add)
+            for variant in variants(concept):
+                rival = variant, place, is_descriptor(concept.id)
+                key = term_key(variant.spelling)
+                if is_descriptor(concept.id) or key not in self._judge.english:  # "integrate" is no salt
+                    self._variants[key] = min(rival, self._variants.get(key, rival))
             if is_descriptor(concept.id):
                 self._judge.learn(concept)
             if (gene := self._genes.get(concept.id)) in waiting and concept.name.endswith(", human"):
                 waiting[gene][1].extend(_product_spellings(concept))
         for concept, spellings in waiting.values():
-            self._add(concept, spellings)
+            spellings += [
+                (latin, Role.NEAR_SYNONYM if role == Role.NAME else role)
+                for name, role in spellings
+                if role != Role.CORRECTION and (latin := latin_lettered(name)) != name and len(fold(latin)) > 3
+            ]
+            self._add(concept, spellings, self._taken.add)
             self._human_keys.update(term_key(spelling) for spelling, _ in spellings)
+        self._variants = {key: variant for key, variant in self._variants.items() if key not in self._taken}
+        self._taken = set()
 
     def add_others(self, concepts: Iterable[ConceptRecord]) -> None:
         for concept in concepts:
@@ -53,9 +69,17 @@ class _Builder:
                     for spelling, role in spellings
                     if role == Role.CORRECTION or term_key(spelling) not in self._human_keys
                 ]
-            self._add(concept, spellings)
+            self._add(concept, spellings, lambda key: self._variants.pop(key, None))
 
-    def _add(self, concept: ConceptRecord, spellings: Iterable[tuple[str, str]]) -> None:
+    def add_variants(self) -> None:
+        """Those that no vocabulary lists as a name."""
+        for key, (variant, place, described) in self._variants.items():
+            trust = Trust.WITH_EVIDENCE if variant.needs_drug else Trust.ALWAYS
+            self.writer.add_name(
+                key, variant.spelling, Role.PERMUTED, trust, key in self._judge.english, place, described
+            )
+
+    def _add(self, concept: ConceptRecord, spellings: Iterable[tuple[str, str]], take: Callable[[str], object]) -> int:
         gene, described = self._genes.get(concept.id), is_descriptor(concept.id)
         place = self.writer.add_concept(concept.id, concept.name, gene_name(concept), concept.kind, gene)
         add = self.writer.add_name
@@ -64,7 +88,11 @@ class _Builder:
         for spelling, role in spellings:
             if folded := fold(spelling):
                 trust = self._judge.trust(concept, spelling, folded, role)
-                add(key_of(spelling, folded), spelling, role, trust, folded in self._judge.english, place, described)
+                key = key_of(spelling, folded)
+                add(key, spelling, role, trust, folded in self._judge.english, place, described)
+                if trust > Trust.IF_DEFINED:
+                    take(folded if concept.kind == Kind.CHEMICAL else key)  # "Lactates" leaves "lactate" free
+        return place
 
 
 def _spellings(concept: ConceptRecord) -> Iterator[tuple[str, str]]:

@@ -9,9 +9,11 @@ from kg.text.lexicon import Lexicon, Sense, Trust
 from kg.text.mentions import Target, target_of
 from kg.text.normalise import fold, singular_words, term_id, words
 from kg.text.readings import Reading, is_symbol, read
-from loaders.records import Heading, Kind, mesh_id
+from loaders.records import Heading, Kind, Role, mesh_id
 
 REMEMBERED = 300_000
+
+_OTHER_NAMES = (Role.SYNONYM, Role.NEAR_SYNONYM)
 
 
 class Meanings:
@@ -22,6 +24,7 @@ class Meanings:
         self.in_text = remember(self._in_text)
         self.of_heading = remember(self._of_heading)
         self.of_definition = remember(self._of_definition)
+        self.gene_of_protein = remember(self._gene_of_protein)
         self.identified = remember(lexicon.identified)
         self._if_defined = remember(self._read_if_defined)
 
@@ -56,22 +59,48 @@ class Meanings:
         symbol_senses = by_symbol.senses if by_symbol else ()
         if reading := self._if_defined(long_form):
             agreed = {sense.stands_for for sense in symbol_senses}
-            return target_of(max(reading.senses, key=lambda sense: sense.stands_for in agreed))
+            sense = max(reading.senses, key=lambda sense: sense.stands_for in agreed)
+            # Any virus has an "envelope glycoprotein", though that is also an old name of a human gene.
+            is_description = (
+                reading.trust == Trust.IF_DEFINED and sense.id[:5] == "HGNC:" and sense.role in _OTHER_NAMES
+            )
+            if sense.stands_for in agreed or not is_description:
+                return target_of(sense)
         # Authors word a gene's name in many ways, so a symbol with a digit outweighs an unlisted long form.
         if by_symbol and by_symbol.trust == Trust.ALWAYS and not short_form.isalpha():
             return by_symbol.target
         for sense in symbol_senses:
-            if _shares_most_words(long_form, sense.full_name):
+            if _shared_words(long_form, sense.full_name) > (0.34 if short_form.startswith(sense.name) else 0.5):
                 return target_of(sense)
-        return self._new_term(long_form)
+        term = self._new_term(long_form)
+        if by_symbol and len(short_form) > 3 and by_symbol.target.kind == term.kind == Kind.CHEMICAL:
+            return by_symbol.target
+        return term
+
+    def _gene_of_protein(self, short_form: str, long_form: str) -> Target | None:
+        """In "lactate dehydrogenase A (LDHA)", the symbol tells which gene's protein is meant."""
+        reading = self.in_text(short_form)
+        if not reading or long_form.endswith("s"):  # a plural is a family
+            return None
+        sense = reading.senses[0]
+        if sense.gene or sense.kind == Kind.GENE:
+            fits = sense.name == short_form and _shared_words(long_form, sense.full_name) >= 0.2
+            return reading.target if fits or reading.trust == Trust.ALWAYS else None
+        return None
 
     def _new_term(self, name: str) -> Target:
         """A term takes the kind of its head: an "HIV-associated neurocognitive disorder" is a disease."""
         parts = singular_words(name)
-        endings = (self.in_text(" ".join(parts[first:])) for first in range(1, len(parts)))
-        heads = (reading.senses[0] for reading in endings if reading and not is_symbol(reading.senses[0]))
+        endings = (self._if_defined(" ".join(parts[first:])) for first in range(max(1, len(parts) - 3), len(parts)))
+        heads = (reading.senses[0] for reading in endings if reading and _tells_kind(reading))
         kind = next((head.kind for head in heads), Kind.OTHER.value)
         return Target(term_id(name), Kind.PROTEIN.value if kind == Kind.GENE else kind, own_name=paired_brackets(name))
+
+
+def _tells_kind(reading: Reading) -> bool:
+    sense = reading.senses[0]
+    is_trusted = reading.trust == Trust.ALWAYS or (sense.is_descriptor and sense.kind == Kind.DISEASE)
+    return is_trusted and not is_symbol(sense)
 
 
 def paired_brackets(long_form: str) -> str:
@@ -84,6 +113,6 @@ def swaps_initials(short_form: str, name: str) -> bool:
     return sorted(initials(name)) == sorted(fold(letter)[:1] for letter in short_form)
 
 
-def _shares_most_words(long_form: str, name: str) -> bool:
+def _shared_words(long_form: str, name: str) -> float:
     written, listed = ({word[:5] for word in words(text)} for text in (long_form, name))
-    return 2 * len(written & listed) > max(len(written), len(listed))
+    return len(written & listed) / max(len(written), len(listed), 1)

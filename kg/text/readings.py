@@ -11,8 +11,10 @@ from loaders.records import SYMBOL_ROLES, Kind, Role
 
 _GENE, _PROTEIN, _CHEMICAL = Kind.GENE.value, Kind.PROTEIN.value, Kind.CHEMICAL.value
 _NAME, _FROM_UMLS = Role.NAME.value, Role.FROM_UMLS.value
-_IDIOM_WORDS = ("hand", "lead", "leads", "gold")
+_IDIOM_WORDS = ("hand", "lead", "leads", "gold", "strain", "strains")
 _MARKS, _NUMBERS = re.compile(r"[\W_]"), re.compile(r"\d+")
+_IN_UNIT = re.compile(r"\.|[a-z]/\d|\((?!\w\w|\d)|\([a-z]{2}\d")  # min(-1), mL/min/1.73, C(sp3)
+_FORMULA = re.compile(r"[A-Z][a-z][A-Z][a-z]?\d")  # MoS2
 
 
 class Need(Enum):
@@ -117,7 +119,9 @@ def _trust(surface: str, sense: Sense) -> int:
     written_in_capitals = stem.isupper() and stem.isalpha()
     if sense.kind == _GENE and sense.role != _NAME and fold(surface) != fold(sense.spelling):
         return Trust.NEVER  # a plural names a family
-    if sense.spelling.isalpha() and looks_like_symbol(sense.spelling):
+    if (sense.spelling.isalpha() or (sense.is_english_word and surface.isalpha())) and looks_like_symbol(
+        sense.spelling
+    ):
         # AIDS is not "aids".
         fits = surface == sense.spelling or stem == sense.spelling or (not sense.is_english_word and len(stem) > 4)
         return sense.trust if fits else Trust.NEVER
@@ -131,8 +135,11 @@ def _symbol_trust(surface: str, sense: Sense) -> int:
     written, listed = _bare(surface), _bare(sense.spelling)
     if fold(written) != fold(listed):
         return Trust.NEVER  # a plural, as in "MMPs", names a family
-    if re.search(r"\.|\((?!\w\w|\d)", surface) and surface != sense.spelling:
-        return Trust.NEVER  # "min(-1)"
+    if surface != sense.spelling:
+        if _IN_UNIT.search(surface) and ("/" not in surface or "/" not in sense.spelling):
+            return Trust.NEVER
+        if sense.role != Role.SYMBOL and _FORMULA.fullmatch(surface):
+            return min(sense.trust, Trust.WITH_EVIDENCE)
     if " " in surface and " " not in sense.spelling:
         # "IL 6" can be a gene; "at 1" and "NO 2" are not.
         return min(sense.trust, Trust.WITH_EVIDENCE) if len(written) > 3 and written[:2].isupper() else Trust.NEVER
@@ -140,12 +147,16 @@ def _symbol_trust(surface: str, sense: Sense) -> int:
     if has_digit and "-" in surface and "-" not in sense.spelling:
         # PHF-1 is an antibody. Hyphens that are usual for a gene are listed among its spellings.
         return min(sense.trust, Trust.WITH_EVIDENCE)
+    if len(written) < 4 and written.isupper() and sense.trust == Trust.AMONG_GENES:
+        return Trust.WITH_EVIDENCE  # short capitals abbreviate anything
     if written == listed or written[:2].isupper():
         is_word = written.islower() and not has_digit and sense.is_english_word
         return sense.trust if not is_word or sense.trust == Trust.ALWAYS else min(sense.trust, Trust.IF_DEFINED)
     # Other species' genes and proteins are written Trem2, Bdnf or ApoE.
     if sense.is_english_word and (written[0].islower() or not looks_like_symbol(surface)):  # but not cAMP
         return sense.trust if listed.islower() and sense.trust == Trust.ALWAYS else min(sense.trust, Trust.IF_DEFINED)
+    if len(written) == 3 and written.istitle():
+        return min(sense.trust, Trust.AMONG_GENES)
     if len(written) < 4 or (written.islower() and not has_digit):
         return min(sense.trust, Trust.WITH_EVIDENCE if len(written) > 2 else Trust.IF_DEFINED)
     return sense.trust

@@ -3,11 +3,13 @@
 import re
 
 from kg.text.abbreviations import initials
-from kg.text.lexicon import Sense
+from kg.text.lexicon import Sense, Trust
 from kg.text.mentions import Match, Target, target_of
 from kg.text.normalise import fold
 from kg.text.readings import Found
 from loaders.records import Kind, Role
+
+GENES_AS_EVIDENCE = 2
 
 _AFTER = re.compile(
     r"\)?(?:-/-|\(-/-\)|\+/-|[ -](?:genes?|proteins?|mRNAs?|messenger|transcripts?|cDNA|promoter|locus|alleles?|"
@@ -28,7 +30,9 @@ def supported_symbols(
 ) -> list[Match]:
     """The ambiguous symbols that this article shows to be genes. A symbol has one meaning in an article."""
     sure_genes = [match for match in sure if match[2].gene or match[2].kind == _GENE]
-    named = {match[2].stands_for for match in sure_genes}.union(target.stands_for for target, _ in indexing)
+    named = {target.gene or target.id for _, _, target in sure_genes}
+    is_about_genes = len(named) >= GENES_AS_EVIDENCE
+    named.update([target.stands_for for target, _ in indexing])
     genes: dict[str, Sense] = {}
     cued: dict[str, Sense] = {}
     for start, end, reading in doubtful:
@@ -37,7 +41,9 @@ def supported_symbols(
             continue
         if corroborated := [sense for sense in reading.senses if sense.stands_for in named]:
             genes[symbol] = corroborated[0]
-        elif len(reading.senses) == 1 and _has_gene_cue(text, start, end):
+        elif len(reading.senses) == 1 and (
+            (is_about_genes and reading.trust == Trust.AMONG_GENES) or _has_gene_cue(text, start, end)
+        ):
             cued[symbol] = reading.senses[0]
     genes |= _unless_spelled_out(cued, text, sure)
 

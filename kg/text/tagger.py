@@ -1,26 +1,22 @@
 """The concepts in one article. They depend on that article and the vocabularies, and on nothing else."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
 
 from kg.text.abbreviations import Definition, definitions, whole_words
+from kg.text.chemistry import blame_drugs, ions
 from kg.text.lexicon import Lexicon, Sense, Trust
 from kg.text.meanings import Meanings, paired_brackets, swaps_initials
 from kg.text.mentions import Abbreviation, Match, Tagged, Target, article_text, collect_mentions, target_of
 from kg.text.normalise import blank_possessives
+from kg.text.overlaps import longest_first, put_first
 from kg.text.readings import Found, Need, Reading
 from kg.text.scanner import MAX_WORDS, Scanner
 from kg.text.symbol_context import supported_symbols
 from loaders.records import Annotation, Kind
 
-_IDIOM = re.compile(
-    r"(?<=one )hand|(?<=other )hand|leads|gold[ -]standard|lead (?:\w+ )?to\b|"
-    + "|".join(f"(?<={verb} )lead" for verb in ("can", "may", "might", "could", "would", r"\bto"))
-)
-_NOTHING, _NO_IDIOM, _GENE_CONTEXT, _DRUG, _ROOM = Need
-_CHEMICAL = Kind.CHEMICAL.value
+_PROTEIN = Kind.PROTEIN.value
 _START = itemgetter(0)
 
 
@@ -37,9 +33,12 @@ class Tagger:
         found = [
             (start, end, reading) for start, end in self._scanner.spans(text) if (reading := in_text(text[start:end]))
         ]
-        abbreviations, long_forms = self._define(text, original, found)
+        abbreviations, long_forms, uses = self._define(text, original, found)
+        for use in (*ions(text, self._meanings), *uses):
+            put_first(found, use)
 
-        matches, doubtful = _longest_first(text, found)
+        matches, doubtful = longest_first(text, found)
+        matches = blame_drugs(text, matches, self._meanings)
         if doubtful:
             matches += supported_symbols(text, doubtful, matches, indexing)
         matches += long_forms
@@ -55,8 +54,10 @@ class Tagger:
             abbreviations = [a for a in abbreviations if a.concept in named and not blocks.stop(a[0], a.concept, None)]
         return Tagged(collect_mentions(matches, indexing, annotated), abbreviations)
 
-    def _define(self, text: str, original: str, found: list[Found]) -> tuple[list[Abbreviation], list[Match]]:
-        """The article's abbreviations and their long forms. Each use of one is put first in its place in `found`."""
+    def _define(
+        self, text: str, original: str, found: list[Found]
+    ) -> tuple[list[Abbreviation], list[Match], list[Found]]:
+        """The article's abbreviations, their long forms and their uses."""
         abbreviations: dict[str, Abbreviation] = {}
         long_forms: list[Match] = []
         uses: list[Found] = []
@@ -68,18 +69,15 @@ class Tagger:
             corrected = self._meanings.correction(short_form)
             if not (corrected and target.own_name):
                 long_forms.append(match)
+            if target.kind == _PROTEIN and not target.gene:
+                target = self._meanings.gene_of_protein(short_form, original[start:end]) or target
             target = corrected or target
             abbreviations[short_form] = Abbreviation(
                 short_form, paired_brackets(original[start:end]), target.stands_for
             )
-            reading = Reading((), Trust.ALWAYS, target, _NOTHING)
+            reading = Reading((), Trust.ALWAYS, target, Need.NOTHING)
             uses += [(start, end, reading) for start, end in whole_words(short_form, text, ending="s")]
-        for use in uses:
-            place = bisect_left(found, use[0], key=_START)
-            while place < len(found) and found[place][0] == use[0] and found[place][1] > use[1]:
-                place += 1
-            found.insert(place, use)
-        return list(abbreviations.values()), long_forms
+        return list(abbreviations.values()), long_forms, uses
 
     def _long_form(self, definition: Definition, text: str, found: list[Found]) -> Match:
         short_form, start, end = definition
@@ -113,36 +111,3 @@ class Tagger:
 def _unshouted(text: str) -> str:
     """Old records are all in capitals, where letter case tells nothing."""
     return text.lower() if text.isupper() and text.isascii() and text.count(" ") >= 3 else text
-
-
-def _longest_first(text: str, found: list[Found]) -> tuple[list[Match], list[Found]]:
-    """The leftmost, longest names that do not overlap: those that are sure, and the symbols that need evidence."""
-    sure: list[Match] = []
-    doubtful: list[Found] = []
-    yielding: list[Match] = []
-    reached = 0
-    for start, end, reading in found:
-        need = reading.need
-        if start < reached:
-            continue
-        if need is _NOTHING or (need is _NO_IDIOM and not _IDIOM.match(text, start)):
-            sure.append((start, end, reading.target))
-            reached = end
-        elif need is _GENE_CONTEXT:
-            doubtful.append((start, end, reading))
-            reached = end
-        elif need is _ROOM:
-            yielding.append((start, end, reading.target))
-    if yielding:
-        sure += _wrapping(yielding, {match[:2] for match in (*sure, *doubtful)})
-    return sure, doubtful
-
-
-def _wrapping(matches: list[Match], firm: set[tuple[int, int]]) -> Iterator[Match]:
-    """The leftmost, longest matches that neither cut nor equal a firm span."""
-    inside = {position for start, end in firm for position in range(start + 1, end)}
-    reached = 0
-    for start, end, target in matches:
-        if start >= reached and start not in inside and end not in inside and (start, end) not in firm:
-            yield start, end, target
-            reached = end

@@ -13,6 +13,8 @@ from loaders.records import SYMBOL_ROLES, ConceptRecord, Kind, Role, is_descript
 
 ENGLISH_WORD_FREQUENCY = 4e-7
 
+# Disease, Syndrome, and Signs and Symptoms. In text, these words end a longer name or point back to one.
+_EMPTY_HEADINGS = frozenset(("C23.550.288", "C23.550.288.500", "C23.888"))
 _SUBSTANCE_ENDING = re.compile(r"(in|ine|ol|one|ide|ase|ose|ium|gen|oid|ane|ene|cs|nts|ors|ens|ids)s?$")
 # Genes were often named after a disease or a locus. In text, such a name means the disease.
 _DISORDER_WORDS = re.compile(
@@ -39,7 +41,7 @@ class Judge:
         gene = self._genes.get(descriptor.id)
         if gene:
             self._headings[gene] = descriptor.name.split()[0]
-        if gene or descriptor.kind != Kind.PROTEIN:
+        if gene or (descriptor.kind != Kind.PROTEIN and not descriptor.name.startswith("Genes, ")):
             seen = self._protein_words[gene] if gene else self._other_words
             for spelling in (descriptor.name, *own_synonyms(descriptor)):
                 seen.update(map(fold, spelling.split()))
@@ -81,11 +83,15 @@ class Judge:
             return Trust.ALWAYS
         if folded in self._other_words and not approved:
             return Trust.WITH_EVIDENCE if well_known else Trust.IF_DEFINED
+        if has_digit and folded == f"{gene.name.lower()}1":  # FEV1 is seldom the gene FEV
+            return Trust.WITH_EVIDENCE
         if has_digit:
             distinctive = len(folded) >= 4 and letters >= (2 if approved else 3)
         else:
             distinctive = len(folded) >= (4 if approved else 7) and folded not in self.english
-        return Trust.ALWAYS if distinctive else Trust.WITH_EVIDENCE
+        if distinctive or re.fullmatch(r"CD\d\d+[a-z]?", spelling):
+            return Trust.ALWAYS
+        return Trust.WITH_EVIDENCE if folded in self.english or folded in self._other_words else Trust.AMONG_GENES
 
     def _gene_name_trust(self, spelling: str, folded: str, role: str) -> Trust:
         if role == Role.NAME:
@@ -100,7 +106,9 @@ class Judge:
         return Trust.ALWAYS
 
     def _term_trust(self, concept: ConceptRecord, spelling: str, folded: str, role: str) -> Trust:
-        if len(folded) < 3 or (folded in STOP_WORDS and not spelling.isupper()):
+        if len(folded) < 3 or (folded.rstrip("0123456789") in STOP_WORDS and not spelling.isupper()):  # "at 10"
+            return Trust.IF_DEFINED
+        if not _EMPTY_HEADINGS.isdisjoint(concept.tree_numbers):
             return Trust.IF_DEFINED
         if not is_descriptor(concept.id):
             return self._minor_name_trust(spelling, folded)
