@@ -20,7 +20,7 @@ from kg.machine import chunks
 from kg.progress import counted
 from kg.text.lexicon import Lexicon
 from kg.text.normalise import looks_like_symbol, singular_words
-from loaders.records import SYMBOL_ROLES, Kind, Role, pubmed_id
+from loaders.records import Role, pubmed_id
 from loaders.term_lists import Entry
 
 TARGET_ARTICLES = 100_000  # shared out among the targets, between these bounds for each:
@@ -117,15 +117,15 @@ class Around:
         meaning = search.resolver.resolve([self.a])[self.a]
         subject = meaning.subject
         is_abbreviation = looks_like_symbol(self.a)
-        if subject and subject.kind == Kind.GENE and is_abbreviation:
-            roles = {sense.role for sense in lexicon.senses(self.a) if sense.id == subject.id}
-            literature.fetch_subjects([subject])
-            # With no article to ask, HD or MS would be taken for the gene that once had that symbol.
-            if roles and roles <= set(SYMBOL_ROLES) - {Role.SYMBOL} and not len(literature.about(subject)):
-                raise KgError(
-                    f"{self.a!r} may be an abbreviation, or another symbol of the gene {subject.name}. Write it out "
-                    f"in full, or give --a {subject.name} for the gene."
-                )
+        # With no article to ask, HD or ALS would be taken for a gene that once had that symbol.
+        meant = [candidate.subject for candidate in meaning.candidates]
+        roles = {sense.role for sense in lexicon.senses(self.a) if sense.stands_for in {one.id for one in meant}}
+        literature.fetch_subjects(meant)
+        if roles and roles <= {Role.PREVIOUS_SYMBOL, Role.ALIAS} and not any(len(literature.about(s)) for s in meant):
+            raise KgError(
+                f"{self.a!r} may be an abbreviation, or another symbol of {' or '.join(gene.name for gene in meant)}. "
+                "Give --a the full name, or the gene's approved symbol."
+            )
         if subject:
             self.job.say(f"Searching for {subject.name} ({subject.id}, {subject.kind.lower()}).")
             return subject, concept_queries([subject], literature.graph, lexicon)[0]
@@ -167,9 +167,8 @@ class Around:
         return set(self._pubmed.samples("Listing the articles", [start.query], wanted)[0].pmids)
 
     def _link_articles(self, a: Subject, literature: Literature, lexicon: Lexicon) -> set[int]:
-        both = dict(
-            map(tuple, literature.graph.read("rank/first_steps", articles=literature.about(a)[:A_SAMPLE].tolist()))
-        )
+        rows = literature.graph.read("rank/first_steps", articles=literature.about(a)[:A_SAMPLE].tolist())
+        both = {row["id"]: row["articles"] for row in rows}
         literature.fetch_facts(both)
         words = set(singular_words(a.name))
         terms = [Subject(term, literature.facts[term].name, literature.facts[term].kind) for term in both]
@@ -177,13 +176,10 @@ class Around:
         terms = [term for term in terms if not is_everyday_word(term.name)]
         candidates = sorted(terms, key=lambda term: -both[term.id])[: self.links * CANDIDATES_A_LINK]
         queries = concept_queries(candidates, literature.graph, lexicon)
-        found = dict(
-            zip(candidates, self._pubmed.samples("Searching for linking terms", queries, ARTICLES_A_LINK), strict=True)
-        )
+        samples = self._pubmed.samples("Searching for linking terms", queries, ARTICLES_A_LINK)
+        found = {term: hits for term, hits in zip(candidates, samples, strict=True) if hits.total}
         # Among A's own articles "Proteins" looks as close to A as anything. PubMed's count tells it apart.
-        closeness = {
-            term: both[term.id] ** 2 / max(hits.total, both[term.id]) for term, hits in found.items() if hits.total
-        }
+        closeness = {term: both[term.id] ** 2 / max(hits.total, both[term.id]) for term, hits in found.items()}
         chosen = sorted(closeness, key=lambda term: -closeness[term])[: self.links]
         if chosen:
             self.job.say(f"Linking terms: {'; '.join(term.name for term in chosen)}.")

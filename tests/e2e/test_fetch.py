@@ -74,8 +74,9 @@ def test_a_newcomer_gets_from_nothing_to_a_ranking(workspace, publishers, kg, tm
     assert workspace.state().is_empty
     with pytest.raises(KgError, match="Give --a the full name"):
         Fetcher(workspace).around("HAND", targets)
-    with pytest.raises(KgError, match="another symbol of the gene HTT"):
-        Fetcher(workspace).around("HD", targets)
+    for typed, genes in (("HD", "HTT"), ("hd", "HTT"), ("PD1", "PDCD1 or SNCA")):
+        with pytest.raises(KgError, match=f"an abbreviation, or another symbol of {genes}"):
+            Fetcher(workspace).around(typed, targets)
     with pytest.raises(KgError, match=r"Did you mean:\s+MESH:D900006"):
         Fetcher(workspace).around("Magnezium", targets)
     assert publishers.fetched_pmids() == []
