@@ -54,14 +54,14 @@ class Around:
 
     def run(self) -> None:
         job = self.job
-        sources = job.sources()
-        missing = set(VOCABULARY_KINDS) - {source.kind for source in sources if source.finished}
+        state = job.workspace.state()
+        missing = set(VOCABULARY_KINDS) - {source.kind for source in state.loaded}
         files = vocabulary_files(job.web, missing, job.downloads)
         vocabularies = plan_files(job.web, "vocabularies: " + ", ".join(file.path.name for file in files), files)
-        unfinished = {Path(source.path) for source in sources if not source.finished}
+        unfinished = {Path(source.path) for source in state.pending}
         interrupted = sorted(unfinished & self._pubmed.journal.pages.keys())
-        if unfinished - {*interrupted, *(file.path for file in files)}:
-            job.workspace.state().require_finished(job.workspace.database.command)
+        if not unfinished or unfinished - {*interrupted, *(file.path for file in files)}:  # not this command's
+            state.require_finished(job.workspace.database.command)
 
         # What A means is known only once the vocabularies are in.
         start = None if files or interrupted else self._start()
@@ -108,7 +108,7 @@ class Around:
         if not total:
             if not subject and not self.own_query:
                 self._open()[1].require(self.a)  # which suggests other spellings
-            raise KgError(f"PubMed has no article for {query}. Give another wording, or a query with --query.")
+            raise KgError("PubMed has no article for that query. Give another wording, or your own query with --query.")
         self.job.say(f"PubMed has {counted(total, 'article')} for {self.a}.")
         return Start(subject, query, total)
 
@@ -128,7 +128,7 @@ class Around:
             )
         if subject:
             self.job.say(f"Searching for {subject.name} ({subject.id}, {subject.kind.lower()}).")
-            return subject, concept_queries([subject], literature.graph, lexicon)[0]
+            return subject, concept_queries([subject], literature.graph, lexicon, typed=self.a)[0]
         if is_abbreviation and not meaning.candidates and ":" not in self.a:
             raise KgError(
                 f"{self.a!r} looks like an abbreviation that no vocabulary or loaded article defines, and PubMed "

@@ -45,7 +45,7 @@ class Fetcher:
     def pubtator(self, *, annotations: bool = False, corpus_only: bool = False) -> Fetched:
         """PubTator3's relations, and with `annotations` the genes, diseases and chemicals that it found."""
         with self._job() as job:
-            if corpus_only and not job.sources():
+            if corpus_only and self.workspace.state().is_empty:
                 raise KgError(
                     "--corpus-only keeps the rows about loaded articles, and there are none. Load them first."
                 )
@@ -84,8 +84,8 @@ class Fetcher:
     def missing(self) -> Fetched:
         """The PubMed records of loaded PMIDs that lack a year or indexing."""
         with self._job() as job:
-            if not job.sources():
-                self.workspace.state().require_loaded(self.workspace.database.command)
+            if (state := self.workspace.state()).is_empty:
+                state.require_loaded(self.workspace.database.command)
             pubmed = job.pubmed("missing")
             pmids = self._incomplete()
             what = f"{counted(len(pmids), 'article')} with no year or no indexing"

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from kg.errors import KgError
 from kg.fetch.files import Download, RemoteFile
@@ -32,12 +32,6 @@ class Fetched:
     a: str | None = None  # after `around`: the term to rank against
 
 
-class Source(NamedTuple):
-    path: str
-    kind: str
-    finished: bool
-
-
 @dataclass
 class Job:
     workspace: Workspace
@@ -49,11 +43,6 @@ class Job:
 
     def say(self, message: str) -> None:
         self.workspace.reporter.say(message)
-
-    def sources(self) -> list[Source]:
-        if self.workspace.state().is_empty:
-            return []
-        return [Source(*row) for row in self.workspace.database.graph.read("fetch/sources")]
 
     def agree(self, plan: Plan) -> bool:
         self.result.plan = plan
@@ -86,7 +75,7 @@ class Job:
 
     def fetch_articles(self, pubmed: PubMed, pmids: Iterable[int]) -> bool:
         """Whether there was anything to load."""
-        loaded = {source.path for source in self.sources() if source.finished}
+        loaded = {source.path for source in self.workspace.state().loaded}
         pages = [page for page in pubmed.download(pmids) if str(page) not in loaded]
         self.result.absent, self.result.unlisted = sorted(pubmed.absent), pubmed.unlisted
         if pages:

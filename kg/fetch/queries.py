@@ -10,20 +10,23 @@ from kg.discovery.subjects import Subject
 from kg.store.graph import Graph
 from kg.text.lexicon import Lexicon, Trust
 from kg.text.normalise import fold, looks_like_symbol, singular
-from loaders.records import Kind, is_descriptor
+from loaders.records import Kind, Role, is_descriptor
 
 MOST_SPELLINGS = 10
 EVERYDAY_ZIPF = 4.5  # about 30 in a million words
-SHORTEST_SYMBOL = 4  # a shorter one is also some other field's abbreviation
+FEWEST_LETTERS = 4  # a shorter symbol is also some other field's abbreviation
 
 
-def concept_queries(subjects: Sequence[Subject], graph: Graph, lexicon: Lexicon) -> list[str]:
+def concept_queries(subjects: Sequence[Subject], graph: Graph, lexicon: Lexicon, typed: str = "") -> list[str]:
+    """`typed` is the user's own wording, which goes before the synonyms."""
     synonyms = dict(map(tuple, graph.read("fetch/spellings", ids=[subject.id for subject in subjects])))
     products = defaultdict(list)
     if any(subject.kind == Kind.GENE for subject in subjects):
         for gene, record, name in graph.read("fetch/gene_products"):
             products[gene].append((record, name))
-    return [_query(subject, synonyms.get(subject.id, []), products[subject.id], lexicon) for subject in subjects]
+    return [
+        _query(subject, [typed, *synonyms.get(subject.id, [])], products[subject.id], lexicon) for subject in subjects
+    ]
 
 
 def wording_query(wordings: Iterable[str]) -> str:
@@ -58,9 +61,11 @@ def _query(subject: Subject, synonyms: list[str], products: list[tuple[str, str]
     ]
     # Authors do not write MeSH's "Dementia, Vascular".
     spellings = [text for text in (subject.name, *synonyms) if ", " not in text and _is_telling(text, subject, lexicon)]
-    written = list(dict.fromkeys(phrase(text, "tiab") for text in spellings))[:MOST_SPELLINGS]
+    # In text, a hyphen is a space to PubMed.
+    written = list(dict.fromkeys(phrase(text.replace("-", " "), "tiab") for text in spellings))[:MOST_SPELLINGS]
     if subject.kind == Kind.GENE and subject.name not in spellings:
-        written += [phrase(f"{subject.name} {word}", "tiab") for word in ("gene", "protein", "mRNA")]
+        is_word = any(sense.is_english_word for sense in lexicon.senses(subject.name))  # "was protein", "cAMP protein"
+        written += [phrase(f"{subject.name} {word}", "tiab") for word in ("gene", "mRNA", "protein")[: 3 - is_word]]
     return _any([*indexed, *written]) or phrase(subject.name, "tiab")
 
 
@@ -71,9 +76,10 @@ def _is_telling(spelling: str, subject: Subject, lexicon: Lexicon) -> bool:
     if not own or is_everyday_word(spelling):
         return False
     is_symbol = looks_like_symbol(spelling) or (subject.kind == Kind.GENE and spelling != own[0].full_name)
-    if is_symbol and (own[0].is_english_word or len(fold(spelling)) < SHORTEST_SYMBOL):
+    if is_symbol and (own[0].is_english_word or (spelling.isalpha() and len(spelling) < FEWEST_LETTERS)):
         return False
-    return not is_symbol or not any(s.is_descriptor and s.stands_for != subject.id for s in senses)
+    others = [sense for sense in senses if sense.stands_for != subject.id]
+    return not is_symbol or not any(s.is_descriptor or s.role == Role.SYMBOL for s in others)
 
 
 def _any(phrases: Iterable[str]) -> str:

@@ -44,8 +44,12 @@ def fetch_updates(job: Job) -> None:
 
 def _loaded(job: Job) -> tuple[set[Release], set[Release]]:
     """The files that are applied, and those whose load has at least begun."""
-    found = [(source, release) for source in job.sources() for release in releases_in(PurePath(source.path).name)]
-    return {release for source, release in found if source.finished}, {release for _, release in found}
+    state = job.workspace.state()
+    applied, pending = (
+        releases_in(" ".join(PurePath(source.path).name for source in sources))
+        for sources in (state.loaded, state.pending)
+    )
+    return applied, applied | pending
 
 
 def _require_year(loaded: set[Release], offered: int) -> None:

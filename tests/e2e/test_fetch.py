@@ -173,6 +173,29 @@ def test_the_baseline_then_each_update_once_and_never_another_year(workspace, pu
     assert len(publishers.asked(".xml.gz", "GET")) == 3
 
 
+def test_pubtator_for_a_corpus_then_whole(workspace, publishers, tmp_path):
+    def found(query):
+        return sorted(row["found"] for row in workspace.cypher(query)[1])
+
+    relations = "".join(f"{pmid}\ttreat\tChemical|MESH:D900006\tDisease|MESH:D900005\n" for pmid in (1, 2))
+    publishers.files["/pubtator/relation2pubtator3.gz"] = gzip.compress(relations.encode())
+    for kind, identifier in (("Gene", "700000"), ("Disease", "MESH:D900005"), ("Chemical", "MESH:D900006")):
+        row = f"1\t{kind}\t{identifier}\tit\tPubTator3\n"
+        publishers.files[f"/pubtator/{kind.lower()}2pubtator3.gz"] = gzip.compress(row.encode())
+    fetcher = Fetcher(workspace)
+    with pytest.raises(KgError, match="Load them first"):
+        fetcher.pubtator(corpus_only=True)
+    workspace.load([*write_vocabularies(tmp_path), write(tmp_path / "mine.csv", "pmid,title\n1,Nothing named\n")])
+
+    fetcher.pubtator(corpus_only=True)
+    assert found("MATCH ()-[claim:PREDICATION]->() RETURN claim.pmids AS found") == [[1]]
+    assert len(publishers.asked("pubtator3.gz", "GET")) == 1
+    fetcher.pubtator(annotations=True)
+    assert found("MATCH ()-[claim:PREDICATION]->() RETURN claim.pmids AS found") == [[1, 2]]
+    assert found("MATCH ()-[:MENTIONS]->(c) RETURN c.name AS found") == ["APOE", "Alzheimer Disease", "Magnesium"]
+    assert len(publishers.asked("pubtator3.gz", "GET")) == 4
+
+
 def test_with_no_terminal_a_big_fetch_needs_yes(workspace, publishers, monkeypatch):
     def run(*words):
         return CliRunner().invoke(app, ["--home", str(workspace.home), "fetch", *words])
