@@ -11,7 +11,9 @@ from kg.fetch.files import Download, RemoteFile
 from kg.fetch.plan import Plan, plan_files, size_text
 from kg.fetch.pubmed import PubMed
 from kg.fetch.web import Web
+from kg.ingest.plan import ABANDONED
 from kg.progress import counted
+from kg.store.state import Source
 from kg.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -44,6 +46,10 @@ class Job:
     def say(self, message: str) -> None:
         self.workspace.reporter.say(message)
 
+    def loaded(self) -> list[Source]:
+        """The files whose load was finished, and not given up."""
+        return [source for source in self.workspace.state().loaded if source.kind != ABANDONED]
+
     def agree(self, plan: Plan) -> bool:
         self.result.plan = plan
         free = shutil.disk_usage(self.downloads).free
@@ -75,7 +81,7 @@ class Job:
 
     def fetch_articles(self, pubmed: PubMed, pmids: Iterable[int]) -> bool:
         """Whether there was anything to load."""
-        loaded = {source.path for source in self.workspace.state().loaded}
+        loaded = {source.path for source in self.loaded()}
         pages = [page for page in pubmed.download(pmids) if str(page) not in loaded]
         self.result.absent, self.result.unlisted = sorted(pubmed.absent), pubmed.unlisted
         if pages:

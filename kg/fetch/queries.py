@@ -62,7 +62,9 @@ def _query(subject: Subject, synonyms: list[str], products: list[tuple[str, str]
     # Authors do not write MeSH's "Dementia, Vascular".
     spellings = [text for text in (subject.name, *synonyms) if ", " not in text and _is_telling(text, subject, lexicon)]
     # In text, a hyphen is a space to PubMed.
-    written = list(dict.fromkeys(phrase(text.replace("-", " "), "tiab") for text in spellings))[:MOST_SPELLINGS]
+    written = list({text.lower().replace("-", " "): phrase(text, "tiab") for text in spellings}.values())[
+        :MOST_SPELLINGS
+    ]
     if subject.kind == Kind.GENE and subject.name not in spellings:
         is_word = any(sense.is_english_word for sense in lexicon.senses(subject.name))  # "was protein", "cAMP protein"
         written += [phrase(f"{subject.name} {word}", "tiab") for word in ("gene", "mRNA", "protein")[: 3 - is_word]]

@@ -45,11 +45,11 @@ def fetch_updates(job: Job) -> None:
 def _loaded(job: Job) -> tuple[set[Release], set[Release]]:
     """The files that are applied, and those whose load has at least begun."""
     state = job.workspace.state()
-    applied, pending = (
+    applied, begun = (
         releases_in(" ".join(PurePath(source.path).name for source in sources))
-        for sources in (state.loaded, state.pending)
+        for sources in (job.loaded(), state.loaded + state.pending)
     )
-    return applied, applied | pending
+    return applied, begun
 
 
 def _require_year(loaded: set[Release], offered: int) -> None:

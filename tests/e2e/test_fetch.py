@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 from kg.cli.main import app
 from kg.errors import KgError
 from kg.fetch import Fetcher
+from kg.ingest.load import load
 from kg.store.bolt_writer import BoltWriter
 from tests.publishers import Notes, answer, unharmed
 from tests.support import pubmed_article, write, write_pubmed, write_vocabularies
@@ -150,7 +151,7 @@ def test_missing_completes_only_what_is_incomplete(workspace, publishers, tmp_pa
     assert "Completed 2 articles. For 1," in workspace.reporter.text
 
 
-def test_the_baseline_then_each_update_once_and_never_another_year(workspace, publishers, tmp_path):
+def test_the_baseline_then_each_update_once_and_never_another_year(workspace, publishers, tmp_path, monkeypatch):
     fetcher = Fetcher(workspace)
     for number in (1, 2):
         publish(publishers, tmp_path, "baseline", f"pubmed26n000{number}", [pubmed_article(number, "First")])
@@ -162,6 +163,10 @@ def test_the_baseline_then_each_update_once_and_never_another_year(workspace, pu
     by_hand = publish(publishers, tmp_path, "updatefiles", "pubmed26n0003", [pubmed_article(3, "By hand")])
     publish(publishers, tmp_path, "updatefiles", "pubmed26n0004", [pubmed_article(1, "New", revised=2026)], [2])
     workspace.load([by_hand])
+    stop_a_load(monkeypatch)
+    with pytest.raises(KeyboardInterrupt):
+        fetcher.updates()
+    load(workspace.database, [], None, False, abandon=True)  # a file that was given up is not applied
     assert [path.name for path in fetcher.updates().files] == ["pubmed26n0004.xml.gz"]
     assert articles(workspace) == {1: "New", 3: "By hand"}
     assert fetcher.updates().files == []
