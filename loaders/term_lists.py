@@ -23,6 +23,7 @@ from loaders.tables import (
 )
 
 MAX_LINES = 1_000_000
+MAX_CELLS = 20_000_000
 MAX_TERM_CHARACTERS = 1_000
 
 # Best first. Where a row has nothing in one of these, the next is used.
@@ -141,7 +142,7 @@ def _separator(path: Path, lines: list[str]) -> str:
     if ".csv" in map(str.lower, path.suffixes):
         is_table = all("," in line for line in filled) or any(re.search(r",(?![ \d])", line) for line in filled)
     else:
-        is_table = all(re.search(r"[A-Za-z]\w*,\S", line) for line in filled)
+        is_table = all(re.search(r"[A-Za-z]\d*,\S", line) for line in filled)
     return "," if is_table else "\t"
 
 
@@ -192,6 +193,9 @@ def _rows(
     path: Path, lines: list[str], header: Header, used: set[int]
 ) -> Iterator[tuple[int, list[str], dict[str, str]]]:
     """Each row's line, its cells, and by name those of its cells that are not `used`."""
+    if len(header.cells) * len(lines) > MAX_CELLS:
+        problem = f"a list may have {MAX_CELLS:,} cells, and this has {len(lines):,} lines of {len(header.cells):,}."
+        raise InputError(path, f"{problem} Remove some columns.")
     rows = [(line, [*map(cell_text, cells)]) for line, cells in rows_under(path, lines[header.line :], header)]
     positions: dict[str, int] = {}
     for position, name in enumerate(map(cell_text, header.cells)):

@@ -19,7 +19,7 @@ import typer
 from kg.errors import KgError
 
 SCREEN_ROWS = 30
-_NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(e[-+]?\d+)?%?|[-+]", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+]?(\d+|\d*[.,]\d+)(e[-+]?\d+)?%?|[-+]", re.IGNORECASE)
 
 Rows = Sequence[Mapping[str, Any]]
 

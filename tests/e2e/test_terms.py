@@ -9,6 +9,7 @@ import pytest
 
 from kg.discovery import spellings
 from kg.errors import KgError
+from tests.layouts import conso, sty
 from tests.support import pubmed_article, write, write_pubmed, write_vocabularies
 
 HAND = "TERM:hiv-associated-neurocognitive-disorder"
@@ -139,6 +140,39 @@ def test_mentions_reads_a_sample_of_a_hub(workspace, monkeypatch):
     monkeypatch.setattr(spellings, "COUNTED_ARTICLES", 2)
     found = workspace.mentions("macrophages")
     assert (found.articles, found.read, len(found.examples["macrophages"])) == (2, 1, 1)
+
+
+def test_umls_and_corrections_as_typed_and_the_hint_of_mentions_works(new_external, kg, tmp_path):
+    names = [
+        conso("C9000006", "Magnesium", "MSH", "MH", "D900006"),
+        conso("C9000006", "Macrophages"),
+        conso("C9000001", "CD195", preferred=True),
+        conso("C9000001", "Frostlag"),
+    ]
+    other = new_external()
+    other.load(
+        [
+            *write_vocabularies(tmp_path),
+            write(tmp_path / "MRCONSO.RRF", "".join(names)),
+            write(tmp_path / "MRSTY.RRF", sty("C9000006", "T196") + sty("C9000001", "T047")),
+            write(tmp_path / "own.csv", "action,term,concept,kind\nadd,Dim palsy,,disease\nadd,CAT,MESH:D900017,\n"),
+            write(tmp_path / "a.csv", "id,title\n1,Magnesium and catalase\n"),
+        ]
+    )
+    meanings = {
+        "c9000006": "MESH:D900006",
+        "UMLS:C9000001": "UMLS:C9000001",
+        "frostlag": "UMLS:C9000001",
+        "macrophages": "MESH:D900012",
+        "CD195": "HGNC:800002",
+        "USER:dim-palsy": "USER:dim-palsy",
+        "CAT": "MESH:D900017",
+    }
+    assert {text: other.mentions(text).subject.id for text in meanings} == meanings
+
+    hint = kg(other, "mentions", "catalase", "--spelling", "catalase").stderr.splitlines()[-2:]
+    other.load([write(tmp_path / "fixes.csv", "\n".join(hint))])
+    assert other.mentions("HGNC:800006").articles == 0
 
 
 def test_an_update_makes_earlier_runs_stale(new_external, tmp_path):

@@ -87,3 +87,17 @@ def test_pairs_need_both_ends(tmp_path):
     assert read_pairs(write(tmp_path / "p.csv", "C;A;why\nx;y;z\n")) == [((2, "y", {}), (2, "x", {"why": "z"}))]
     with pytest.raises(InputError, match="line 2: this row lacks"):
         read_pairs(write(tmp_path / "p.csv", "a,c\nx,\n"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("APOE\n" + "a" * 1_000_000, "line 2: a term may have"),
+        ("gene" + "\tx" * 5_000, "line 1: a table may have 5,000 columns"),
+        ("gene" + "\tx" * 4_000 + "\nAPOE" * 6_000, "a list may have 20,000,000 cells"),
+    ],
+    ids=["term", "columns", "cells"],
+)
+def test_a_list_past_the_limits_is_refused(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read("list.txt", text)
