@@ -1,9 +1,7 @@
 """The abbreviations that a text defines as "long form (SF)", after Schwartz and Hearst (2003)."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from kg.text.normalise import STOP_WORDS, WORD, fold, words
 
@@ -11,26 +9,26 @@ _SHORT_FORM = re.compile(r"[(\[](?<= .)([^\W_][\w/+'.-]{0,12}[^\W_])(?:[)\]]|[;,
 # Read backwards from the bracket: up to so many words, within the clause.
 _WORDS_BEFORE = [re.compile(rf" *(?:(?:(?! [.;:?!])[^\w\n]|_){{0,9}}[^\W_]++){{1,{count}}}") for count in range(1, 20)]
 _LOOK_BACK = 200
+_REMEMBERED = 100_000
 
 
-class Definition(NamedTuple):
-    short_form: str  # in the singular
-    start: int  # of the long form
-    end: int
+Definition = tuple[str, int, int]  # the short form in the singular, and the start and end of the long form
 
 
-def definitions(text: str) -> Iterator[Definition]:
+def definitions(text: str) -> list[Definition]:
+    defined = []
     for found in _SHORT_FORM.finditer(text):
         if short_form := _short_form(found[1]):
-            stem, letters, words_before = short_form
+            stem, words_before, word_start = short_form
             bracket = found.start()
-            if reach := words_before.match(text[max(0, bracket - _LOOK_BACK) : bracket][::-1]):
-                start = bracket - reach.end()
-                before = text[start:bracket].rstrip()
-                long_form = _long_form(letters, before)
-                is_echo = stem in long_form and stem in WORD.findall(long_form)
-                if len(long_form) > len(found[1]) + 1 and not is_echo:
-                    yield Definition(stem, start + len(before) - len(long_form), start + len(before))
+            reach = words_before.match(text[max(0, bracket - _LOOK_BACK) : bracket][::-1])
+            if reach and (earliest := word_start.search(text, bracket - reach.end(), bracket)):
+                before = text[earliest.start() : bracket].rstrip()
+                length = _long_form_length(stem, before)
+                if length > len(found[1]) + 1:
+                    end = earliest.start() + len(before)
+                    defined.append((stem, end - length, end))
+    return defined
 
 
 def whole_words(stem: str, text: str, ending: str = "") -> list[tuple[int, int]]:
@@ -51,32 +49,36 @@ def initials(phrase: str) -> str:
     return "".join([word[0] for word in words(phrase) if word not in STOP_WORDS])
 
 
-@lru_cache(50_000)
-def _short_form(text: str) -> tuple[str, str, re.Pattern[str]] | None:
-    """If the text could be an abbreviation: its singular, its letters, and how far back its long form may begin."""
-    if not any(map(str.isupper, text)) or (text.istitle() and text.isalpha() and len(text) > 4):
+@lru_cache(_REMEMBERED)
+def _short_form(text: str) -> tuple[str, re.Pattern[str], re.Pattern[str]] | None:
+    """If the text could be an abbreviation: its singular, how far back its long form may begin, and with what."""
+    if not any(map(str.isupper, text)) or (text.istitle() and text.isalpha() and len(text) > 4) or not fold(text[0]):
         return None
     stem = text[:-1] if len(text) > 2 and re.search(r"[A-Z0-9]s$", text) else text
-    return (stem, fold(stem), _WORDS_BEFORE[min(len(stem) + 4, 2 * len(stem))]) if fold(stem) else None
+    return stem, _WORDS_BEFORE[min(len(stem) + 4, 2 * len(stem))], _word_start(fold(stem)[0])
 
 
 @lru_cache(1000)
-def _word_starts(letter: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![^\W_])(?:{letter}|(?![\0-\x7f])[^\W_])", re.IGNORECASE)
+def _word_start(letter: str) -> re.Pattern[str]:
+    """Finds the words that begin with the letter, or that might once folded."""
+    return re.compile(rf"[{letter}{letter.upper()}\xaa-\uffff](?<![^\W_].)(?<=\w)")
 
 
-def _long_form(letters: str, before: str) -> str:
-    """The end of `before` that the letters abbreviate, if any. The shortest comes last."""
+@lru_cache(_REMEMBERED)
+def _long_form_length(short_form: str, before: str) -> int:
+    """The length of the end of `before` that the short form abbreviates, or 0."""
+    letters = fold(short_form)
     fitting = []
-    for start in _word_starts(letters[0]).finditer(before):
+    for start in _word_start(letters[0]).finditer(before):
         form = before[start.start() :]
         folded = fold(form)
         if folded[:1] == letters[0] and form.partition(" ")[0].lower() not in STOP_WORDS and _in_order(letters, folded):
             fitting.append(form)
-    if len(fitting) < 2:
-        return "".join(fitting)
-    # Words that all give their initial beat the shortest fit: "transactivator of transcription (Tat)".
-    return next((form for form in fitting if _in_order(initials(form), letters)), fitting[-1])
+    if len(fitting) > 1:
+        # Words that all give their initial beat the shortest fit: "transactivator of transcription (Tat)".
+        fitting = [next((form for form in fitting if _in_order(initials(form), letters)), fitting[-1])]
+    long_form = "".join(fitting)
+    return 0 if short_form in long_form and short_form in WORD.findall(long_form) else len(long_form)
 
 
 def _in_order(letters: str, text: str) -> bool:

@@ -6,9 +6,9 @@ from functools import lru_cache
 from kg.text.abbreviations import initials
 from kg.text.blocks import Blocks
 from kg.text.lexicon import Lexicon, Sense, Trust
-from kg.text.mentions import Target, target_of
+from kg.text.mentions import Abbreviation, Target, target_of
 from kg.text.normalise import fold, singular_words, term_id, words
-from kg.text.readings import Reading, is_symbol, read
+from kg.text.readings import Need, Reading, is_symbol, read
 from loaders.records import Heading, Kind, Role, mesh_id
 
 REMEMBERED = 300_000
@@ -23,8 +23,7 @@ class Meanings:
         remember = lru_cache(REMEMBERED)
         self.in_text = remember(self._in_text)
         self.of_heading = remember(self._of_heading)
-        self.of_definition = remember(self._of_definition)
-        self.gene_of_protein = remember(self._gene_of_protein)
+        self.defined = remember(self._defined)
         self.identified = remember(lexicon.identified)
         self._if_defined = remember(self._read_if_defined)
 
@@ -53,6 +52,19 @@ class Meanings:
         if senses:
             return target_of(senses[0]), major
         return Target(mesh_id(ui), Kind.OTHER.value, own_name=name or ui) if ui else self._new_term(name), major
+
+    def _defined(
+        self, short_form: str, long_form: str, listed: Target | None
+    ) -> tuple[Abbreviation, Target | None, Reading]:
+        """The abbreviation, what its long form mentions, and how to read the short form."""
+        named = listed or self._of_definition(short_form, long_form)
+        meant = corrected = self.correction(short_form)
+        if not meant and named.kind == Kind.PROTEIN and not named.gene:
+            meant = self._gene_of_protein(short_form, long_form)
+        meant = meant or named
+        abbreviation = Abbreviation(short_form, _paired_brackets(long_form), meant.stands_for)
+        is_void = corrected and named.own_name
+        return abbreviation, None if is_void else named, Reading((), Trust.ALWAYS, meant, Need.NOTHING)
 
     def _of_definition(self, short_form: str, long_form: str) -> Target:
         by_symbol = self._if_defined(short_form)
@@ -94,7 +106,7 @@ class Meanings:
         endings = (self._if_defined(" ".join(parts[first:])) for first in range(max(1, len(parts) - 3), len(parts)))
         heads = (reading.senses[0] for reading in endings if reading and _tells_kind(reading))
         kind = next((head.kind for head in heads), Kind.OTHER.value)
-        return Target(term_id(name), Kind.PROTEIN.value if kind == Kind.GENE else kind, own_name=paired_brackets(name))
+        return Target(term_id(name), Kind.PROTEIN.value if kind == Kind.GENE else kind, own_name=_paired_brackets(name))
 
 
 def _tells_kind(reading: Reading) -> bool:
@@ -103,7 +115,7 @@ def _tells_kind(reading: Reading) -> bool:
     return is_trusted and not is_symbol(sense)
 
 
-def paired_brackets(long_form: str) -> str:
+def _paired_brackets(long_form: str) -> str:
     return long_form if long_form.count("(") == long_form.count(")") else re.sub(r"[()]", "", long_form)
 
 

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from operator import itemgetter
 
 from kg.text.mentions import Match
 from kg.text.readings import Found, Need
@@ -28,7 +27,7 @@ _NEAR_DRUG = 80  # characters
 
 def put_first(found: list[Found], new: Found) -> None:
     """Insert it before whatever else has its span."""
-    place = bisect_left(found, new[0], key=itemgetter(0))
+    place = bisect_left(found, new[:1])
     while place < len(found) and found[place][0] == new[0] and found[place][1] > new[1]:
         place += 1
     found.insert(place, new)

@@ -13,18 +13,17 @@ from numpy.typing import NDArray
 
 from kg.text.normalise import LAST_FOLDED_CODE_POINT, blank_possessives, fold, folded_forms, key_hash, term_key
 
-MAX_WORDS = 24
+_LAST = LAST_FOLDED_CODE_POINT + 1  # stands for all later code points
 _BEGINNING_STEP = 8  # bytes
-_CLAUSE_ENDS = np.isin(np.arange(128), [ord(mark) for mark in ".,;:?!"])
+_CLAUSE_ENDS = np.isin(np.arange(128), [ord(mark) for mark in ".,;:?!\n"])
 # FNV-1a, with a salt that tells a beginning from a whole name.
 _SEED, _PRIME, _BEGINNING, _MIX = map(np.uint64, (0xCBF29CE484222325, 0x100000001B3, 0x5BD1E995, 0x9E3779B97F4A7C15))
-_JOINED, _AFTER_INITIAL, _NEW_CLAUSE = range(3)
 
 Filter = NDArray[np.uint64]
 
 
 def empty_filter(names: int) -> Filter:
-    return np.zeros(1 << max(16, names.bit_length()), np.uint64)
+    return np.zeros(1 << max(16, names.bit_length() - 1), np.uint64)
 
 
 def add_keys(names: Filter, keys: Iterable[str]) -> None:
@@ -38,7 +37,8 @@ class Scanner:
 
     def spans(self, text: str) -> Iterable[tuple[int, int]]:
         """Runs of whole words within a clause that may be names: by start, the longest first."""
-        bounds = iter(_scan(text.encode("utf-32-le", "replace"), *self._tables).tolist())
+        codes = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+        bounds = iter(_scan(codes, *self._tables).tolist())
         return zip(bounds, bounds, strict=False)
 
 
@@ -60,8 +60,8 @@ def occurring(names: Iterable[list[str]], texts: Iterable[str]) -> NDArray[np.bo
 @cache
 def _folding() -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
     """Where the folded bytes of each code point begin, and those bytes."""
-    folded = [fold(chr(code)).encode() for code in range(LAST_FOLDED_CODE_POINT + 2)]
-    return np.cumsum([0, *map(len, folded)], dtype=np.int32), np.frombuffer(b"".join(folded), np.uint8)
+    folded = [fold(chr(code)).encode() for code in range(_LAST + 1)]
+    return np.cumsum([0, *map(len, folded)], dtype=np.int32), np.frombuffer(b"".join(folded) + b" ", np.uint8)
 
 
 @njit(cache=True, inline="always")
@@ -91,57 +91,79 @@ def _add(names: Filter, lines: NDArray[np.uint8]) -> None:
 
 
 @njit(cache=True, nogil=True)
-def _scan(text: bytes, offsets: NDArray[np.int32], table: NDArray[np.uint8], names: Filter) -> NDArray[np.int32]:
-    words, folded = _words(np.frombuffer(text, np.uint32), offsets, table)
-    found = np.empty(2 * MAX_WORDS * len(words), np.int32)
-    size = 0
-    for first in range(len(words)):
-        state, length, first_found = _SEED, 0, size
-        place = words[first - 1, 2] if first else 0
-        for last in range(first, min(first + MAX_WORDS, len(words))):
-            if last > first and words[last, 3] > (_AFTER_INITIAL if last == first + 1 else _JOINED):
-                break
-            while place < words[last, 2]:
-                if length and length % _BEGINNING_STEP == 0 and not _has(names, state ^ _BEGINNING):
-                    break
+def _scan(
+    codes: NDArray[np.uint32], offsets: NDArray[np.int32], table: NDArray[np.uint8], names: Filter
+) -> NDArray[np.int64]:
+    """Each round hashes a few more bytes from every word's start, and then probes the filter for all of them at once.
+    That lets the processor wait for many parts of the filter together."""
+    folded, ends, starts, places, limits = _words(codes, offsets, table)
+    count = len(starts)
+    states = np.full(count, _SEED)
+    hashes, spans = np.empty(count * _BEGINNING_STEP + 1, np.uint64), np.empty(count * _BEGINNING_STEP + 1, np.int64)
+    found = spans[:0].copy()
+    while count:
+        size = kept = 0
+        for word in range(count):
+            state, stop = states[word], min(places[word] + _BEGINNING_STEP, limits[word])
+            for place in range(np.uint32(places[word]), np.uint32(stop)):
                 state = (state ^ np.uint64(folded[place])) * _PRIME
-                place, length = place + 1, length + 1
-            if place < words[last, 2]:
-                break
-            if _has(names, state):
-                for shorter in range(size, first_found, -2):
-                    found[shorter + 1] = found[shorter - 1]
-                found[size], found[first_found + 1] = words[first, 0], words[last, 1]
-                size += 2
-    return found[:size]
+                hashes[np.uint32(size)], spans[np.uint32(size)] = state, (starts[word] << 32) - ends[place]
+                size += ends[place] > 0
+            states[word], places[word] = state, stop
+        for index in range(size):
+            spans[kept] = spans[index]
+            kept += _has(names, hashes[index])
+        found = np.concatenate((found, spans[:kept]))
+        kept = 0
+        for word in range(count):
+            states[kept], starts[kept], places[kept], limits[kept] = (
+                states[word],
+                starts[word],
+                places[word],
+                limits[word],
+            )
+            kept += _has(names, states[word] ^ _BEGINNING) & (places[word] < limits[word])
+        count = kept
+    found.sort()
+    bounds = np.empty(2 * len(found), np.int64)
+    for index, span in enumerate(found):
+        bounds[2 * index], bounds[2 * index + 1] = (span >> 32) + 1, -span & 0xFFFFFFFF
+    return bounds
 
 
 @njit(cache=True, nogil=True)
 def _words(
     codes: NDArray[np.uint32], offsets: NDArray[np.int32], table: NDArray[np.uint8]
-) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
-    """Each word's start, end, end among the folded bytes and tie to the word before; and the folded bytes."""
+) -> tuple[NDArray[np.uint8], NDArray[np.int32], NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
+    """The folded bytes, and for the last byte of each word, its end in the text. Then, for each word: its start in the
+    text, its start among the bytes, and where among them a name that begins with it must end."""
     size = 0
     for code in codes:
-        code = min(code, LAST_FOLDED_CODE_POINT + 1)
-        size += offsets[code + 1] - offsets[code]
-    words, folded = np.empty((len(codes) // 2 + 1, 4), np.int32), np.empty(size, np.uint8)
-    word, size, tie, in_word = -1, 0, _JOINED, False
+        size += 1 if code < 128 else offsets[min(code, _LAST) + 1] - offsets[min(code, _LAST)]
+    folded, ends = np.empty(size + 1, np.uint8), np.zeros(size + 1, np.int32)
+    starts, places, limits = np.empty((3, len(codes) // 2 + 2), np.int64)
+    count = size = clause = 0  # `clause` is the first word that has no limit yet
+    was_in_word = False
     for position in range(len(codes)):
-        code = min(codes[position], LAST_FOLDED_CODE_POINT + 1)
-        if offsets[code + 1] > offsets[code]:
-            if not in_word:
-                word += 1
-                words[word, 0], words[word, 3], tie, in_word = position, tie, _JOINED, True
-            for index in range(offsets[code], offsets[code + 1]):
-                folded[size] = table[index]
-                size += 1
-            words[word, 1], words[word, 2] = position + 1, size
-            continue
-        if code == 10 or (
-            code < 128 and _CLAUSE_ENDS[code] and position + 1 < len(codes) and codes[position + 1] == 32
+        code = min(codes[position], _LAST)
+        first, length = np.uint32(offsets[code]), offsets[code + 1] - offsets[code]
+        in_word = length > 0
+        # Written always and kept if they count, as branches here could not be predicted.
+        starts[np.uint32(count)], places[np.uint32(count)], folded[np.uint32(size)] = position, size, table[first]
+        if length > 1:
+            folded[size : size + length] = table[first : first + length]
+        count += in_word & (not was_in_word)
+        ends[np.uint32(max(size - 1, 0))] += position * (was_in_word & (not in_word))
+        size += length
+        if (
+            code < 128
+            and _CLAUSE_ENDS[code]
+            and (code == 10 or (position + 1 < len(codes) and codes[position + 1] == 32))
         ):
-            is_initial = code == 46 and in_word and position - words[word, 0] <= 2  # E. coli, St. Louis
-            tie = _AFTER_INITIAL if is_initial else _NEW_CLAUSE
-        in_word = False
-    return words[: word + 1], folded
+            is_initial = code == 46 and was_in_word and position - starts[count - 1] <= 2  # E. coli, St. Louis
+            limits[clause : count - is_initial] = size
+            clause = count - is_initial
+        was_in_word = in_word
+    ends[max(size - 1, 0)] += len(codes) * was_in_word
+    limits[clause:count] = size
+    return folded, ends, starts[:count], places[:count], limits[:count]

@@ -2,22 +2,20 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from operator import itemgetter
 
-from kg.text.abbreviations import Definition, definitions, whole_words
+from kg.text.abbreviations import definitions, whole_words
 from kg.text.chemistry import blame_drugs, ions
 from kg.text.lexicon import Lexicon, Sense, Trust
-from kg.text.meanings import Meanings, paired_brackets, swaps_initials
+from kg.text.meanings import Meanings, swaps_initials
 from kg.text.mentions import Abbreviation, Match, Tagged, Target, article_text, collect_mentions, target_of
 from kg.text.normalise import blank_possessives
 from kg.text.overlaps import longest_first, put_first
-from kg.text.readings import Found, Need, Reading
-from kg.text.scanner import MAX_WORDS, Scanner
+from kg.text.readings import Found
+from kg.text.scanner import Scanner
 from kg.text.symbol_context import supported_symbols
-from loaders.records import Annotation, Kind
+from loaders.records import Annotation
 
-_PROTEIN = Kind.PROTEIN.value
-_START = itemgetter(0)
+_LONGEST_LEAD = 60  # characters
 
 
 class Tagger:
@@ -61,36 +59,15 @@ class Tagger:
         abbreviations: dict[str, Abbreviation] = {}
         long_forms: list[Match] = []
         uses: list[Found] = []
-        for definition in definitions(text):
-            short_form = definition.short_form
+        for short_form, start, end in definitions(text):
             if short_form in abbreviations:
                 continue
-            start, end, target = match = self._long_form(definition, original, found)
-            corrected = self._meanings.correction(short_form)
-            if not (corrected and target.own_name):
-                long_forms.append(match)
-            if target.kind == _PROTEIN and not target.gene:
-                target = self._meanings.gene_of_protein(short_form, original[start:end]) or target
-            target = corrected or target
-            abbreviations[short_form] = Abbreviation(
-                short_form, paired_brackets(original[start:end]), target.stands_for
-            )
-            reading = Reading((), Trust.ALWAYS, target, Need.NOTHING)
+            start, listed = _listed_long_form(short_form, start, end, original, found)
+            abbreviations[short_form], target, reading = self._meanings.defined(short_form, original[start:end], listed)
+            if target:
+                long_forms.append((start, end, target))
             uses += [(start, end, reading) for start, end in whole_words(short_form, text, ending="s")]
         return list(abbreviations.values()), long_forms, uses
-
-    def _long_form(self, definition: Definition, text: str, found: list[Found]) -> Match:
-        short_form, start, end = definition
-        after = bisect_left(found, end, key=_START)
-        for found_start, found_end, reading in found[max(0, after - MAX_WORDS) : after]:
-            # A vocabulary name may begin before the letters do, or swap them.
-            if (
-                found_end == end
-                and reading.trust == Trust.ALWAYS
-                and (found_start < start or swaps_initials(short_form, text[found_start:end]))
-            ):
-                return found_start, end, reading.target
-        return start, end, self._meanings.of_definition(short_form, text[start:end])
 
     def _resolved(self, annotations: Sequence[Annotation]) -> Iterator[tuple[Target, list[str]]]:
         """The annotations of known concepts, less the spellings that the user has blocked or given to another."""
@@ -106,6 +83,23 @@ class Tagger:
         if corrected and corrected.stands_for != sense.stands_for:
             return False
         return not self._meanings.blocks.stop(spelling, sense.id, sense.gene)
+
+
+def _listed_long_form(
+    short_form: str, start: int, end: int, text: str, found: list[Found]
+) -> tuple[int, Target | None]:
+    """A vocabulary name may begin before the letters do, or swap them. Its start and concept, if there is one."""
+    for place in range(bisect_left(found, (start - _LONGEST_LEAD,)), len(found)):
+        found_start, found_end, reading = found[place]
+        if found_start >= end:
+            break
+        if (
+            found_end == end
+            and reading.trust == Trust.ALWAYS
+            and (found_start < start or swaps_initials(short_form, text[found_start:end]))
+        ):
+            return found_start, reading.target
+    return start, None
 
 
 def _unshouted(text: str) -> str:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from kg.text.abbreviations import definitions
 from kg.text.mentions import article_text
 from kg.text.normalise import fold, folded_forms, term_key, words
-from kg.text.scanner import MAX_WORDS, Scanner, add_keys, empty_filter, occurring
+from kg.text.scanner import Scanner, add_keys, empty_filter, occurring
 from kg.text.tagger import Tagger
 from tests.support import made_up_lexicon
 
@@ -152,7 +152,7 @@ def plain_spans(names, text):
     return [
         (first.start(), last.end())
         for position, first in enumerate(found)
-        for last in reversed(found[position : position + MAX_WORDS])
+        for last in reversed(found[position:])
         if fold(span := text[first.start() : last.end()]) in known
         and not re.search(r"[.,] |\n", re.sub(r"^\w\w?\. ", "", span))
     ]
