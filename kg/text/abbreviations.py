@@ -31,20 +31,6 @@ def definitions(text: str) -> list[Definition]:
     return defined
 
 
-def whole_words(stem: str, text: str, ending: str = "") -> list[tuple[int, int]]:
-    """Where the stem stands as a word of its own, in its own letter case, with or without the ending."""
-    spans = []
-    start = text.find(stem)
-    while start >= 0:
-        end = start + len(stem)
-        if text[end : end + 1] == ending:
-            end += len(ending)
-        if not text[start - 1 : start].isalnum() and not text[end : end + 1].isalnum():
-            spans.append((start, end))
-        start = text.find(stem, end)
-    return spans
-
-
 def initials(phrase: str) -> str:
     return "".join([word[0] for word in words(phrase) if word not in STOP_WORDS])
 

@@ -4,7 +4,6 @@ import re
 
 from kg.text.meanings import Meanings
 from kg.text.mentions import Match
-from kg.text.readings import Found
 from loaders.records import Kind
 
 _ELEMENTS = {
@@ -16,12 +15,12 @@ _ION = re.compile(rf"\b({'|'.join(_ELEMENTS)})(?:[23+]?\+|\([23+]?\+\))$")
 _CHEMICAL, _DISEASE = Kind.CHEMICAL.value, Kind.DISEASE.value
 
 
-def ions(text: str, meanings: Meanings) -> list[Found]:
+def ions(text: str, meanings: Meanings) -> list[Match]:
     """Such as K+, Mg2+ and Ca(2+)."""
     charges = re.finditer(r"\++\)?", text) if "+" in text else ()
     ends = (charge.end() - closed for charge in charges for closed in range(charge[0].count(")") + 1))
     return [
-        (*ion.span(), reading)
+        (*ion.span(), reading.target)
         for end in ends
         if (ion := _ION.search(text, max(0, end - 6), end)) and (reading := meanings.in_text(_ELEMENTS[ion[1]].title()))
     ]

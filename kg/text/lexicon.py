@@ -115,7 +115,7 @@ class Lexicon:
         _, spelling, role, trust, is_word, concept = self._row(place)
         concept_id, name, full_name, kind, gene = self._row(int(concept))
         facts = concept_id, name, full_name or name, kind, is_descriptor(concept_id), gene or None
-        return Sense(spelling, role, int(trust), bool(is_word), *facts)
+        return tuple.__new__(Sense, (spelling, role, int(trust), is_word != "", *facts))
 
     def _row(self, place: int) -> list[str]:
         return self._rows[place : self._rows.find(ROW_END, place)].decode().split(FIELD_END)

@@ -79,6 +79,18 @@ def words(text: str) -> list[str]:
     return [folded for word in WORD.findall(blank_possessives(text)) if (folded := word.translate(_FOLDING))]
 
 
+def whole_words(spelling: str, text: str) -> list[tuple[int, int]]:
+    """Where the spelling stands in its own letter case, and not within a word."""
+    spans = []
+    start = text.find(spelling)
+    while start >= 0:
+        end = start + len(spelling)
+        if not text[start - 1 : start].isalnum() and not text[end : end + 1].isalnum():
+            spans.append((start, end))
+        start = text.find(spelling, end)
+    return spans
+
+
 def singular_words(text: str) -> list[str]:
     return list(map(singular, words(text)))
 

@@ -1,11 +1,11 @@
-"""Choosing among names that overlap. `found` is always by start, and then the longest first."""
+"""Choosing among names that overlap."""
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from kg.text.mentions import Match
-from kg.text.readings import Found, Need
+from kg.text.readings import Found, Need, Reading
 from loaders.records import Kind
 
 _IDIOM = re.compile(
@@ -25,37 +25,30 @@ _PARTS: dict[str, tuple[str, ...]] = {
 _NEAR_DRUG = 80  # characters
 
 
-def put_first(found: list[Found], new: Found) -> None:
-    """Insert it before whatever else has its span."""
-    place = bisect_left(found, new[:1])
-    while place < len(found) and found[place][0] == new[0] and found[place][1] > new[1]:
-        place += 1
-    found.insert(place, new)
-
-
-def longest_first(text: str, found: list[Found]) -> tuple[list[Match], list[Found]]:
-    """The leftmost, longest names: those that are sure, and the symbols that need evidence."""
+def longest_first(
+    text: str, spans: list[list[int]], defined: dict[str, Reading], in_text: Callable[[str], Reading | None]
+) -> tuple[list[Match], list[Found]]:
+    """The leftmost, longest names among the scanner's spans: those that are sure, and symbols that need evidence."""
     sure: list[Match] = []
     doubtful: list[Found] = []
     yielding: list[Match] = []
     of_drugs: list[Match] = []
-    outer_start = reached = inner_reached = 0
+    reached = inner_reached = 0
     outer_kind = ""
-    for start, end, reading in found:
-        _, _, target, need = reading
+    for start, end in zip(*spans, strict=True):
+        if start < reached and (outer_kind not in _PARTS or start < inner_reached or end > reached):
+            continue
+        surface = text[start:end]
+        reading = defined[surface] if surface in defined else in_text(surface)
+        if reading is None:
+            continue
+        target, need = reading.target, reading.need
         if start < reached:
-            if (
-                outer_kind in _PARTS
-                and (_GENE if target.gene else target.kind) in _PARTS[outer_kind]
-                and need is _NOTHING
-                and inner_reached <= start
-                and end <= reached
-                and (start, end) != (outer_start, reached)
-            ):
+            if need is _NOTHING and (_GENE if target.gene else target.kind) in _PARTS[outer_kind]:
                 sure.append((start, end, target))
                 inner_reached = end
         elif need is _NOTHING or (need is _NO_IDIOM and not _IDIOM.match(text, start)):
-            outer_start, reached, outer_kind = start, end, target.kind
+            reached, outer_kind = end, target.kind
             if outer_kind != _CHEMICAL or text[start - 1] == " " or not _IN_FORMULA.match(text, start):
                 sure.append((start, end, target))
         elif need is _GENE_CONTEXT:

@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from operator import attrgetter
 from typing import NamedTuple
 
 from kg.text.lexicon import Sense, Trust, best_of_each
@@ -11,6 +12,7 @@ from loaders.records import SYMBOL_ROLES, Kind, Role
 
 _GENE, _PROTEIN, _CHEMICAL = Kind.GENE.value, Kind.PROTEIN.value, Kind.CHEMICAL.value
 _NAME, _FROM_UMLS = Role.NAME.value, Role.FROM_UMLS.value
+_ALWAYS, _IS_CORRECTION = Trust.ALWAYS.value, attrgetter("is_correction")
 _IDIOM_WORDS = ("hand", "lead", "leads", "gold", "strain", "strains")
 _MARKS, _NUMBERS = re.compile(r"[\W_]"), re.compile(r"\d+")
 _IN_UNIT = re.compile(r"\.|[a-z]/\d|\((?!\w\w|\d)|\([a-z]{2}\d")  # min(-1), mL/min/1.73, C(sp3)
@@ -39,6 +41,12 @@ Found = tuple[int, int, Reading]  # start, end
 
 def read(surface: str, senses: list[Sense], least_trust: Trust) -> Reading | None:
     """The best meanings of `surface` among the senses that have its key."""
+    if not senses:
+        return None
+    if senses[0].id == senses[-1].id and senses[0].kind != _GENE and not any(map(_IS_CORRECTION, senses)):
+        for sense in senses:  # the usual case: no rivals
+            if sense.trust == _ALWAYS and _trust(surface, sense) == _ALWAYS:
+                return Reading((sense,), _ALWAYS, target_of(sense), _need(surface, sense, _ALWAYS))
     rated = []
     for sense in senses:
         if sense.is_correction:
@@ -66,7 +74,7 @@ def read(surface: str, senses: list[Sense], least_trust: Trust) -> Reading | Non
 
 
 def _need(surface: str, sense: Sense, trust: int) -> Need:
-    if trust < Trust.ALWAYS:
+    if trust < _ALWAYS:
         return Need.GENE_CONTEXT if sense.kind == _GENE else Need.DRUG
     if sense.id[:5] == "UMLS:" and not sense.is_correction:
         return Need.ROOM

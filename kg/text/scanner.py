@@ -23,23 +23,26 @@ Filter = NDArray[np.uint64]
 
 
 def empty_filter(names: int) -> Filter:
-    return np.zeros(1 << max(16, names.bit_length() - 1), np.uint64)
+    return np.zeros(9 << max(13, names.bit_length() - 4), np.uint64)
 
 
 def add_keys(names: Filter, keys: Iterable[str]) -> None:
-    forms = "".join([f"{form}\n" for key in keys for form in folded_forms(key)])
-    _add(names, np.frombuffer(forms.encode(), np.uint8))
+    _add(names, _lines([form for key in keys for form in folded_forms(key)]))
+
+
+def _lines(forms: list[str]) -> NDArray[np.uint8]:
+    return np.frombuffer("\n".join([*forms, ""]).encode(), np.uint8)
 
 
 class Scanner:
     def __init__(self, names: Filter) -> None:
         self._tables = *_folding(), names
 
-    def spans(self, text: str) -> Iterable[tuple[int, int]]:
-        """Runs of whole words within a clause that may be names: by start, the longest first."""
+    def spans(self, text: str, also: Iterable[str] = ()) -> list[list[int]]:
+        """The starts and ends of the runs of whole words, within a clause, that may be names or one of `also`.
+        They come by start, and then the longest first."""
         codes = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
-        bounds = iter(_scan(codes, *self._tables).tolist())
-        return zip(bounds, bounds, strict=False)
+        return _scan(codes, *self._tables, _lines(list(map(fold, also)))).tolist()  # type: ignore[no-any-return]
 
 
 def occurring(names: Iterable[list[str]], texts: Iterable[str]) -> NDArray[np.bool_]:
@@ -50,7 +53,11 @@ def occurring(names: Iterable[list[str]], texts: Iterable[str]) -> NDArray[np.bo
         add_keys(known, keys)
         hashes.extend(map(key_hash, keys))
     scanner = Scanner(known)
-    surfaces = {text[start:end] for text in map(blank_possessives, texts) for start, end in scanner.spans(text)}
+    surfaces = {
+        text[start:end]
+        for text in map(blank_possessives, texts)
+        for start, end in zip(*scanner.spans(text), strict=True)
+    }
     seen = np.array([key_hash(term_key(surface)) for surface in surfaces], np.uint32)
     seen.sort()
     wanted = np.frombuffer(hashes, np.uint32)
@@ -75,6 +82,12 @@ def _slot(state: np.uint64, size: int) -> tuple[np.uint64, np.uint64]:
 
 
 @njit(cache=True, inline="always")
+def _part(names: Filter, is_short: bool) -> Filter:
+    """Most probes are for a few bytes. Those have a ninth of the filter, which may stay in the processor's cache."""
+    return names[: len(names) // 9] if is_short else names[len(names) // 9 :]
+
+
+@njit(cache=True, inline="always")
 def _has(names: Filter, state: np.uint64) -> bool:
     word, bits = _slot(state, len(names))
     return names[word] & bits == bits  # type: ignore[no-any-return]
@@ -85,14 +98,19 @@ def _add(names: Filter, lines: NDArray[np.uint8]) -> None:
     state, length = _SEED, 0
     for byte in lines:
         if byte == 10 or (length and length % _BEGINNING_STEP == 0):
-            word, bits = _slot(state if byte == 10 else state ^ _BEGINNING, len(names))
-            names[word] |= bits
+            part = _part(names, length <= _BEGINNING_STEP)
+            word, bits = _slot(state if byte == 10 else state ^ _BEGINNING, len(part))
+            part[word] |= bits
         state, length = (_SEED, 0) if byte == 10 else ((state ^ np.uint64(byte)) * _PRIME, length + 1)
 
 
 @njit(cache=True, nogil=True)
 def _scan(
-    codes: NDArray[np.uint32], offsets: NDArray[np.int32], table: NDArray[np.uint8], names: Filter
+    codes: NDArray[np.uint32],
+    offsets: NDArray[np.int32],
+    table: NDArray[np.uint8],
+    names: Filter,
+    also: NDArray[np.uint8],
 ) -> NDArray[np.int64]:
     """Each round hashes a few more bytes from every word's start, and then probes the filter for all of them at once.
     That lets the processor wait for many parts of the filter together."""
@@ -101,7 +119,11 @@ def _scan(
     states = np.full(count, _SEED)
     hashes, spans = np.empty(count * _BEGINNING_STEP + 1, np.uint64), np.empty(count * _BEGINNING_STEP + 1, np.int64)
     found = spans[:0].copy()
+    more = np.zeros(9 * 64, np.uint64)
+    _add(more, also)
+    is_short = True
     while count:
+        names_part, more_part, is_short = _part(names, is_short), _part(more, is_short), False
         size = kept = 0
         for word in range(count):
             state, stop = states[word], min(places[word] + _BEGINNING_STEP, limits[word])
@@ -112,7 +134,7 @@ def _scan(
             states[word], places[word] = state, stop
         for index in range(size):
             spans[kept] = spans[index]
-            kept += _has(names, hashes[index])
+            kept += _has(names_part, hashes[index]) | _has(more_part, hashes[index])
         found = np.concatenate((found, spans[:kept]))
         kept = 0
         for word in range(count):
@@ -122,12 +144,13 @@ def _scan(
                 places[word],
                 limits[word],
             )
-            kept += _has(names, states[word] ^ _BEGINNING) & (places[word] < limits[word])
+            beginning = states[word] ^ _BEGINNING
+            kept += (_has(names_part, beginning) | _has(more_part, beginning)) & (places[word] < limits[word])
         count = kept
     found.sort()
-    bounds = np.empty(2 * len(found), np.int64)
+    bounds = np.empty((2, len(found)), np.int64)
     for index, span in enumerate(found):
-        bounds[2 * index], bounds[2 * index + 1] = (span >> 32) + 1, -span & 0xFFFFFFFF
+        bounds[0, index], bounds[1, index] = (span >> 32) + 1, -span & 0xFFFFFFFF
     return bounds
 
 

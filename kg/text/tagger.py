@@ -3,19 +3,20 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from kg.text.abbreviations import definitions, whole_words
+from kg.text.abbreviations import Definition, definitions
 from kg.text.chemistry import blame_drugs, ions
 from kg.text.lexicon import Lexicon, Sense, Trust
 from kg.text.meanings import Meanings, swaps_initials
 from kg.text.mentions import Abbreviation, Match, Tagged, Target, article_text, collect_mentions, target_of
-from kg.text.normalise import blank_possessives
-from kg.text.overlaps import longest_first, put_first
-from kg.text.readings import Found
+from kg.text.normalise import blank_possessives, whole_words
+from kg.text.overlaps import longest_first
+from kg.text.readings import Reading
 from kg.text.scanner import Scanner
 from kg.text.symbol_context import supported_symbols
 from loaders.records import Annotation
 
 _LONGEST_LEAD = 60  # characters
+_ALWAYS = Trust.ALWAYS
 
 
 class Tagger:
@@ -27,16 +28,15 @@ class Tagger:
         original = article_text(title, abstract)
         text = blank_possessives(article_text(_unshouted(title), _unshouted(abstract)))
         indexing = list(map(self._meanings.of_heading, headings))
-        in_text = self._meanings.in_text
-        found = [
-            (start, end, reading) for start, end in self._scanner.spans(text) if (reading := in_text(text[start:end]))
-        ]
-        abbreviations, long_forms, uses = self._define(text, original, found)
-        for use in (*ions(text, self._meanings), *uses):
-            put_first(found, use)
+        defined = definitions(text)
+        spans = self._scanner.spans(text, [form for short, _, _ in defined for form in (short, short + "s")])
+        abbreviations, long_forms, short_forms = self._define(defined, text, original, spans)
 
-        matches, doubtful = longest_first(text, found)
+        matches, doubtful = longest_first(text, spans, short_forms, self._meanings.in_text)
         matches = blame_drugs(text, matches, self._meanings)
+        if charged := ions(text, self._meanings):
+            matches += charged
+            doubtful = [found for found in doubtful if "+" not in text[found[1] : found[1] + 1]]  # Ca2+ is not CA2
         if doubtful:
             matches += supported_symbols(text, doubtful, matches, indexing)
         matches += long_forms
@@ -53,21 +53,32 @@ class Tagger:
         return Tagged(collect_mentions(matches, indexing, annotated), abbreviations)
 
     def _define(
-        self, text: str, original: str, found: list[Found]
-    ) -> tuple[list[Abbreviation], list[Match], list[Found]]:
-        """The article's abbreviations, their long forms and their uses."""
-        abbreviations: dict[str, Abbreviation] = {}
-        long_forms: list[Match] = []
-        uses: list[Found] = []
-        for short_form, start, end in definitions(text):
-            if short_form in abbreviations:
-                continue
-            start, listed = _listed_long_form(short_form, start, end, original, found)
-            abbreviations[short_form], target, reading = self._meanings.defined(short_form, original[start:end], listed)
-            if target:
-                long_forms.append((start, end, target))
-            uses += [(start, end, reading) for start, end in whole_words(short_form, text, ending="s")]
-        return list(abbreviations.values()), long_forms, uses
+        self, defined: list[Definition], text: str, original: str, spans: list[list[int]]
+    ) -> tuple[list[Abbreviation], list[Match], dict[str, Reading]]:
+        """The article's abbreviations, their long forms, and how to read their short forms."""
+        abbreviations, long_forms, short_forms = [], [], {}
+        for short_form, start, end in defined:
+            if short_form not in short_forms:
+                start, listed = self._listed_long_form(short_form, start, end, text, spans)
+                abbreviation, target, reading = self._meanings.defined(short_form, original[start:end], listed)
+                abbreviations.append(abbreviation)
+                short_forms[short_form] = short_forms[short_form + "s"] = reading
+                if target:
+                    long_forms.append((start, end, target))
+        return abbreviations, long_forms, short_forms
+
+    def _listed_long_form(
+        self, short_form: str, start: int, end: int, text: str, spans: list[list[int]]
+    ) -> tuple[int, Target | None]:
+        """A vocabulary name may begin before the letters do, or swap them. Its start and concept, if there is one."""
+        starts, ends = spans
+        for place in range(bisect_left(starts, start - _LONGEST_LEAD), bisect_left(starts, end)):
+            if ends[place] == end:
+                name = text[starts[place] : end]
+                reading = self._meanings.in_text(name)
+                if reading and reading.trust == _ALWAYS and (starts[place] < start or swaps_initials(short_form, name)):
+                    return starts[place], reading.target
+        return start, None
 
     def _resolved(self, annotations: Sequence[Annotation]) -> Iterator[tuple[Target, list[str]]]:
         """The annotations of known concepts, less the spellings that the user has blocked or given to another."""
@@ -83,23 +94,6 @@ class Tagger:
         if corrected and corrected.stands_for != sense.stands_for:
             return False
         return not self._meanings.blocks.stop(spelling, sense.id, sense.gene)
-
-
-def _listed_long_form(
-    short_form: str, start: int, end: int, text: str, found: list[Found]
-) -> tuple[int, Target | None]:
-    """A vocabulary name may begin before the letters do, or swap them. Its start and concept, if there is one."""
-    for place in range(bisect_left(found, (start - _LONGEST_LEAD,)), len(found)):
-        found_start, found_end, reading = found[place]
-        if found_start >= end:
-            break
-        if (
-            found_end == end
-            and reading.trust == Trust.ALWAYS
-            and (found_start < start or swaps_initials(short_form, text[found_start:end]))
-        ):
-            return found_start, reading.target
-    return start, None
 
 
 def _unshouted(text: str) -> str:
