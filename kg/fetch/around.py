@@ -15,7 +15,7 @@ from kg.fetch.catalogue import VOCABULARY_KINDS, vocabulary_files
 from kg.fetch.eutils import RATE_WITH_KEY, SEARCH_CAP
 from kg.fetch.job import Job
 from kg.fetch.plan import Plan, plan_articles, plan_files
-from kg.fetch.queries import concept_queries, is_everyday_word, wording_query
+from kg.fetch.queries import concept_queries, without_everyday_terms, wording_query
 from kg.machine import chunks
 from kg.progress import counted
 from kg.text.lexicon import Lexicon
@@ -173,7 +173,7 @@ class Around:
         words = set(singular_words(a.name))
         terms = [Subject(term, literature.facts[term].name, literature.facts[term].kind) for term in both]
         terms = [term for term in terms if term.id not in a.ids and not set(singular_words(term.name)) <= words]
-        terms = [term for term in terms if not is_everyday_word(term.name)]
+        terms = without_everyday_terms(terms, literature.graph, lexicon)
         candidates = sorted(terms, key=lambda term: -both[term.id])[: self.links * CANDIDATES_A_LINK]
         queries = concept_queries(candidates, literature.graph, lexicon)
         samples = self._pubmed.samples("Searching for linking terms", queries, ARTICLES_A_LINK)

@@ -19,13 +19,27 @@ FEWEST_LETTERS = 4  # a shorter symbol is also some other field's abbreviation
 
 def concept_queries(subjects: Sequence[Subject], graph: Graph, lexicon: Lexicon, typed: str = "") -> list[str]:
     """`typed` is the user's own wording, which goes before the synonyms."""
-    synonyms = dict(map(tuple, graph.read("fetch/spellings", ids=[subject.id for subject in subjects])))
+    synonyms = _synonyms(subjects, graph)
     products = defaultdict(list)
     if any(subject.kind == Kind.GENE for subject in subjects):
         for gene, record, name in graph.read("fetch/gene_products"):
             products[gene].append((record, name))
     return [
         _query(subject, [typed, *synonyms.get(subject.id, [])], products[subject.id], lexicon) for subject in subjects
+    ]
+
+
+def without_everyday_terms(subjects: Sequence[Subject], graph: Graph, lexicon: Lexicon) -> list[Subject]:
+    """Less those that an everyday word can name in text, as "will" names Volition."""
+    synonyms = _synonyms(subjects, graph)
+    return [
+        subject
+        for subject in subjects
+        if not any(
+            sense.stands_for == subject.id and sense.trust == Trust.ALWAYS
+            for text in filter(_is_everyday_word, (subject.name, *synonyms.get(subject.id, [])))
+            for sense in lexicon.senses(text)
+        )
     ]
 
 
@@ -46,7 +60,11 @@ def phrase(text: str, field: str) -> str:
     return f'"{" ".join(words)}"[{field}]' if fold(text) else ""
 
 
-def is_everyday_word(text: str) -> bool:
+def _synonyms(subjects: Sequence[Subject], graph: Graph) -> dict[str, list[str]]:
+    return {row["id"]: row["synonyms"] for row in graph.read("fetch/spellings", ids=[s.id for s in subjects])}
+
+
+def _is_everyday_word(text: str) -> bool:
     """Such as lead, hand or role."""
     return text.isalpha() and zipf_frequency(singular(text.lower()), "en") >= EVERYDAY_ZIPF
 
@@ -75,7 +93,7 @@ def _is_telling(spelling: str, subject: Subject, lexicon: Lexicon) -> bool:
     """Whether the spelling means this concept even to PubMed, which cannot tell CAT from cat."""
     senses = lexicon.senses(spelling)
     own = [sense for sense in senses if sense.stands_for == subject.id and sense.trust == Trust.ALWAYS]
-    if not own or is_everyday_word(spelling):
+    if not own or _is_everyday_word(spelling):
         return False
     is_symbol = looks_like_symbol(spelling) or (subject.kind == Kind.GENE and spelling != own[0].full_name)
     if is_symbol and (own[0].is_english_word or (spelling.isalpha() and len(spelling) < FEWEST_LETTERS)):

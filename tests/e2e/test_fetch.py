@@ -62,10 +62,11 @@ def stop_a_load(monkeypatch, skip=0):
 
 
 def test_a_newcomer_gets_from_nothing_to_a_ranking(workspace, publishers, kg, tmp_path):
-    add_titles(publishers, 100, 5, f"Macrophages in {HAND}s (HAND)")
+    add_titles(publishers, 100, 5, f"Macrophages of the hand in {HAND}s (HAND)")
     add_titles(publishers, 200, 9, "The CCR5 gene in macrophages")
     add_titles(publishers, 300, 2, "Catalase and magnesium")
     add_titles(publishers, 400, 3, "Macrophages under the microscope")
+    publishers.add_article(pubmed_article(909, "No linking term", headings=[("D900001", "Hand")]))
     add_titles(publishers, 903, 6, "What may lead to it")
     add_titles(publishers, 900, 3, "A cat at rest on a hand")
     targets = write(tmp_path / "my genes.txt", "CMKBR5\nCAT\nREST\nNOPE1\nLead\nAPP\nAPOE\n")
@@ -89,7 +90,7 @@ def test_a_newcomer_gets_from_nothing_to_a_ranking(workspace, publishers, kg, tm
     assert (
         sorted(articles(workspace))
         == sorted(publishers.fetched_pmids())
-        == sorted(set(publishers.articles) - set(range(900, 909)))
+        == sorted(set(publishers.articles) - set(range(900, 910)))
     )
     assert len(publishers.asked(".gz", "GET")) == 2
     command = shlex.split(said.splitlines()[-1].removeprefix("Now run: "))
