@@ -7,17 +7,15 @@ DATA holds mesh/, hgnc/hgnc_complete_set.txt.gz, hgnc/genes.txt, medline/dementi
 
 import os
 import re
-import subprocess
 import sys
 import time
-from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryDirectory
 
 import numpy as np
-import psutil
 import tomotopy
 
+from benchmarks.measuring import measured
 from kg.discovery.scorer import Scorer
 from kg.discovery.shelf import Shelf
 from kg.discovery.training import TRAINING_ARTICLES, corpus_model
@@ -32,29 +30,12 @@ PEER_TARGETS = ("CCR5", "APOE", "SIRT1")
 HELD_OUT_SHARE = 0.1
 
 
-def python_memory(process):
-    """Resident bytes of a command and its workers, without Neo4j."""
-    with suppress(psutil.Error):
-        return sum(each.memory_info().rss for each in [process, *process.children(True)] if each.name() != "java")
-    return 0
-
-
 def timed(label, home, *words):
     """Run kg, print its time and peak memory, and return its messages."""
     # An empty cache of compiled kernels, as after installing.
     environment = os.environ | {"NUMBA_CACHE_DIR": str(home / "numba")}
-    command = [sys.executable, "-m", "kg", "--home", home, *words]
-    with TemporaryFile("w+") as log:
-        started, peak = time.perf_counter(), 0
-        process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=log, env=environment)
-        while process.poll() is None:
-            peak = max(peak, python_memory(process))
-            time.sleep(0.05)
-        log.seek(0)
-        said = log.read()
-    if process.returncode:
-        sys.exit(said)
-    print(f"{label:<16}{time.perf_counter() - started:7.1f} s {peak / 1e9:6.2f} GB", flush=True)
+    seconds, gigabytes, said = measured([sys.executable, "-m", "kg", "--home", home, *words], environment)
+    print(f"{label:<16}{seconds:7.1f} s {gigabytes:6.2f} GB", flush=True)
     return said
 
 
