@@ -80,7 +80,10 @@ def show_ranking(workspace: "Workspace", ranking: "Ranking", output: Output, top
             f"Scored {counted(scored, 'pair')} at {scored / ranking.scoring_seconds:,.0f} a second; "
             f"the median region has {counted(ranking.median_region, 'article')}."
         )
-        say('"new" means that no loaded article has both. The score orders targets; it is no probability.')
+        say(
+            '"new" means that no loaded article or predication has both. '
+            "The score orders targets; it is no probability."
+        )
     say(
         f"{statuses['known'] + statuses['new']:,} of {counted(statuses.total(), 'target' if one_a else 'pair')} had "
         f"literature: {statuses['known']:,} known, {statuses['new']:,} new. "

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -53,6 +54,26 @@ class Literature:
         for subject in new:
             parts = [self.mentioning[concept] for concept in subject.ids] + spelled_out.get(subject, [])
             self._about[subject] = parts[0] if len(parts) == 1 else np.unique(np.concatenate(parts))
+
+    @cached_property
+    def has_predications(self) -> bool:
+        return bool(self.graph.read("rank/predication_count")[0]["predications"])
+
+    def claimed_steps(self, subjects: Iterable[Subject], among: dict[str, int] | None) -> dict[str, list[str]]:
+        """By subject id, the linking terms that a visible predication joins it to."""
+        if not self.has_predications:
+            return {}
+        ids = [subject.id for subject in subjects]
+        return dict(map(tuple, self.graph.read("rank/claimed_steps", ids=ids, among=among, until=self.until)))
+
+    def claiming_articles(self, pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, str], int]:
+        """For each pair of ids that has any, the number of articles with a visible predication about both."""
+        if not self.has_predications:
+            return {}
+        rows = (
+            self.graph.read("rank/claims", pairs=some, until=self.until) for some in chunks(set(pairs), IDS_A_QUERY)
+        )
+        return {(a, c): articles for some in rows for a, c, articles in some}
 
     def about(self, subject: Subject) -> Keys:
         return self._about[subject]

@@ -13,6 +13,9 @@ from kg.text.normalise import singular_words
 
 STRONGEST_PATHS = 10
 A_SAMPLE = 5_000  # articles from which a hub's first steps are counted
+# Predications cover other articles than the loaded ones, so their counts do not compare. A step that only they
+# give counts as this many shared articles.
+CLAIMED_STEP = 1.0
 SAME_THING = 0.7  # a part of A's name that is this closely associated with A is A again
 
 
@@ -26,7 +29,9 @@ class PathFinder:
         self._literature, self._articles = literature, articles
         self.a = a
         first_steps = _steps_from(a, literature)
-        literature.fetch_facts(first_steps)
+        claimed = literature.claimed_steps([a], None).get(a.id, [])
+        literature.fetch_facts([*first_steps, *claimed])
+        first_steps = {term: CLAIMED_STEP for term in claimed if literature.facts[term].articles} | first_steps
         self._terms = list(first_steps)
         self._term_articles = np.array([literature.facts[term].articles for term in self._terms], np.float64)
         self._both = np.minimum(list(first_steps.values()), self._term_articles)
@@ -49,6 +54,9 @@ class PathFinder:
                 # Its links lack the articles that only spell it out, so it is walked from its articles as A is.
                 steps = _steps_from(target, literature).items()
                 found[target.id] = [(self._steps[term], both) for term, both in steps if term in self._steps]
+        for concept, terms in literature.claimed_steps(targets, self._steps).items():
+            claimed = dict.fromkeys(map(self._steps.__getitem__, terms), CLAIMED_STEP)
+            found[concept] = list((claimed | dict(found.get(concept, []))).items())
         return [self._paths(target, found.get(target.id, [])) for target in targets]
 
     def _paths(self, target: Subject, steps: list[tuple[int, float]]) -> Paths:

@@ -21,6 +21,7 @@ FIRST_COLUMNS = (
     *("rank", "a", "a_name", "c", "c_name", "target", "status", "score"),
     *("shared_articles", "c_articles", "via"),
 )
+_OWN_COLUMNS = list(dict.fromkeys([*FIRST_COLUMNS, *MEASURES, "predication_articles"]))
 
 Row = dict[str, Any]
 
@@ -44,7 +45,7 @@ class Ranking:
 
     @property
     def columns(self) -> list[str]:
-        return [*FIRST_COLUMNS, *(name for name in MEASURES if name not in FIRST_COLUMNS), *self.carried]
+        return [*_OWN_COLUMNS, *self.carried]
 
     @property
     def scored(self) -> list[Row]:
@@ -62,7 +63,8 @@ def rank(
 ) -> Ranking:
     literature.fetch_subjects(end for question in questions for end in (question.a, question.c) if end)
     carried = _carried_names(questions[0].extras if questions else ())
-    rows = [(question, _unscored_row(question, literature, carried)) for question in questions]
+    claims = literature.claiming_articles((each.a.id, each.c.id) for each in questions if each.a and each.c)
+    rows = [(question, _unscored_row(question, literature, claims, carried)) for question in questions]
     statuses = Counter(row["status"] for _, row in rows)
     if new:
         rows = [(question, row) for question, row in rows if row["status"] == Status.NEW]
@@ -98,7 +100,7 @@ def rank(
 
 def _carried_names(columns: Collection[str]) -> dict[str, str]:
     """What a list's columns are called in the output. One that kg has too, such as score, becomes list_score."""
-    own = {*FIRST_COLUMNS, *MEASURES}
+    own = set(_OWN_COLUMNS)
     taken = own | {name.lower() for name in columns}
     names: dict[str, str] = {}
     for column in columns:
@@ -110,14 +112,23 @@ def _carried_names(columns: Collection[str]) -> dict[str, str]:
     return names
 
 
-def _unscored_row(question: Question, literature: Literature, carried: dict[str, str]) -> Row:
+def _unscored_row(
+    question: Question, literature: Literature, claims: dict[tuple[str, str], int], carried: dict[str, str]
+) -> Row:
     a_text, a, target, c, extras = question
-    row: Row = dict.fromkeys([*FIRST_COLUMNS, *MEASURES])
+    row: Row = dict.fromkeys(_OWN_COLUMNS)
     row |= {carried[column]: text or None for column, text in extras.items()}
     row.update(a=a and a.id, a_name=a.name if a else a_text, c=c and c.id, c_name=c and c.name, target=target)
     if a is None or c is None:
         return row | {"status": Status.UNRESOLVED.value}
     a_keys, c_keys = literature.about(a), literature.about(c)
-    both = len(shared(a_keys, c_keys))
-    status = Status.KNOWN if both else Status.NEW if len(a_keys) and len(c_keys) else Status.NO_LITERATURE
-    return row | {"status": status.value, "shared_articles": both, "c_articles": len(c_keys)}
+    both, claiming = len(shared(a_keys, c_keys)), claims.get((a.id, c.id), 0)
+    status = (
+        Status.NO_LITERATURE if not len(a_keys) or not len(c_keys) else Status.KNOWN if both or claiming else Status.NEW
+    )
+    return row | {
+        "status": status.value,
+        "shared_articles": both,
+        "c_articles": len(c_keys),
+        "predication_articles": claiming,
+    }

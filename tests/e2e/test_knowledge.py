@@ -5,7 +5,7 @@ import random
 import pytest
 
 from kg.ingest import predications, vocabulary
-from tests.layouts import conso, write_semmeddb, write_umls
+from tests.layouts import MAGNESIUM, citation, conso, csv_text, predication, write_semmeddb, write_umls
 from tests.support import pubmed_article, shared, write, write_pubmed, write_vocabularies
 
 RELATIONS = """1\ttreat\tDisease|MESH:D900005\tChemical|MESH:D900006
@@ -234,3 +234,26 @@ def test_corpus_only_keeps_what_concerns_the_articles_until_the_whole_is_loaded(
     workspace.load(sources)
     assert snapshot(workspace) == snapshot(imported)
     assert workspace.state().revision == imported.state().revision
+
+
+def test_a_predication_makes_a_pair_known_or_links_it_and_a_denial_does_neither(sources, new_external, tmp_path):
+    hiv, aids = ("C9000002", "HIV", "virs"), ("C9000014", "AIDS", "dsyn")
+    ccr5, app, apoe, il1b = ((str(700_000 + number), "", "gngm") for number in (2, 1, 0, 3))
+    claims = [("AFFECTS", ccr5, aids), ("NEG_AFFECTS", app, aids), ("CAUSES", hiv, aids), ("INHIBITS", hiv, apoe)]
+    claims += [("NEG_INHIBITS", hiv, app), ("AFFECTS", il1b, (*MAGNESIUM, 0))]
+    titles = ["AIDS and magnesium", "HIV", "CCR5", "The APP gene", "APOE", "IL1B and magnesium"]
+    files = [
+        write(tmp_path / "claims.csv", csv_text(predication(n, 900 + n, *claim) for n, claim in enumerate(claims))),
+        write(tmp_path / "dates.csv", csv_text(citation(900 + n, 2005) for n in range(len(claims)))),
+        write_pubmed(tmp_path / "articles.xml", [pubmed_article(n, title) for n, title in enumerate(titles, 1)]),
+    ]
+    workspace = new_external()
+    workspace.load([*sources[:2], *files])
+
+    def outcome(until):
+        rows = workspace.rank("AIDS", targets=["CCR5", "APP", "APOE", "IL1B"], until=until).rows
+        return {row["c_name"]: (row["status"], row["predication_articles"], row["via"]) for row in rows}
+
+    unlinked = dict.fromkeys(["CCR5", "APP", "APOE", "IL1B"], ("new", 0, []))
+    assert outcome(None) == unlinked | {"CCR5": ("known", 1, []), "APOE": ("new", 0, ["HIV"])}
+    assert outcome(2004) == unlinked

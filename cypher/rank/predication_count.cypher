@@ -1,0 +1,3 @@
+// How many predications the graph has.
+MATCH ()-[:PREDICATION]->()
+RETURN count(*) AS predications
