@@ -47,10 +47,12 @@ class Workspace:
     def __exit__(self, *exception: object) -> None:
         self.database.close()
 
-    def load(self, paths: Iterable[StrPath], *, kind: str | None = None, corpus_only: bool = False) -> "LoadReport":
+    def load(
+        self, paths: Iterable[StrPath], *, kind: str | None = None, corpus_only: bool = False, abandon: bool = False
+    ) -> "LoadReport":
         from kg.ingest.load import load
 
-        return load(self.database, map(Path, paths), kind, corpus_only)
+        return load(self.database, map(Path, paths), kind, corpus_only, abandon)
 
     def state(self) -> GraphState:
         return read_state(self.database.graph) if self.database.exists else GraphState()
@@ -70,16 +72,20 @@ class Workspace:
         return facts
 
     def find(self, text: str, *, until: int | None = None, limit: int = 10) -> "list[Hit]":
-        _, _, search = self._open(until)
+        state, _, search = self._open(until)
         text = _typed_term(text)
-        return search.find(search.resolver.resolve([text])[text], limit)
+        hits = search.find(search.resolver.resolve([text])[text], limit)
+        self.state().require_revision(state.revision)
+        return hits
 
     def mentions(self, term: str, *, until: int | None = None) -> "Spellings":
         """The spellings that were matched to a concept, each with its sentences."""
         from kg.discovery.spellings import spellings_of
 
-        _, _, search = self._open(until)
-        return spellings_of(self.database.graph, search.require(_typed_term(term)).subject, until)
+        state, _, search = self._open(until)
+        spellings = spellings_of(self.database.graph, search.require(_typed_term(term)).subject, until)
+        self.state().require_revision(state.revision)
+        return spellings
 
     def rank(
         self,
@@ -142,6 +148,8 @@ class Workspace:
         if write:
             state.require_loaded(self.database.command)  # or the next load would take the data for another's
         columns, records = self.database.graph.run_text(query, parameters, write=write)
+        if not write:
+            self.state().require_revision(state.revision)
         return columns, [dict(zip(columns, record, strict=True)) for record in records]
 
     def _open(self, until: int | None) -> "tuple[GraphState, Literature, Search]":

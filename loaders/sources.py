@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
+from zipfile import is_zipfile
 
 from loaders import corrections, documents, hgnc, icite, mesh, nbib, pubmed_xml, pubtator, ris, semmeddb, umls
 from loaders.files import InputError, SourceFile, open_source
@@ -56,7 +57,7 @@ def find_sources(paths: Iterable[Path], forced_format: str | None = None) -> Sou
     sources = Sources({}, [])
     for path in paths:
         files = dict.fromkeys(parts_of(file)[0] for file in _files_under(path))
-        recognised = {file: forced_format or _recognise(file) for file in files}
+        recognised = {file: forced_format or _recognise(file, in_folder=path.is_dir()) for file in files}
         if not any(recognised.values()):
             raise InputError(
                 path,
@@ -73,7 +74,7 @@ def find_sources(paths: Iterable[Path], forced_format: str | None = None) -> Sou
 
 
 def read_batches(path: Path, format_name: str) -> Iterator[Batch]:
-    with open_parts(parts_of(path)) as source:
+    with open_parts(parts_of(path), FORMATS[format_name].recognises) as source:
         batch = Batch()
         for count, record in enumerate(FORMATS[format_name].read(source), 1):
             batch.add(record)
@@ -96,7 +97,15 @@ def _files_under(path: Path) -> list[Path]:
     )
 
 
-def _recognise(path: Path) -> str | None:
-    with open_source(path) as source:
-        head = source.stream.read(HEAD_BYTES).decode("utf-8-sig", errors="replace")
+def _recognise(path: Path, *, in_folder: bool) -> str | None:
+    try:
+        with open_source(path, lambda head: _kind_of(head) is not None) as source:
+            return _kind_of(source.stream.read(HEAD_BYTES).decode("utf-8-sig", errors="replace"))
+    except InputError:
+        if in_folder and path.suffix.lower() == ".zip" and is_zipfile(path):
+            return None  # an archive of many files, often beside what was unpacked from it
+        raise
+
+
+def _kind_of(head: str) -> str | None:
     return next((name for name, candidate in FORMATS.items() if candidate.recognises(head)), None)

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
@@ -26,9 +26,9 @@ def parts_of(path: Path) -> list[Path]:
 
 
 @contextmanager
-def open_parts(parts: Sequence[Path]) -> Iterator[SourceFile]:
+def open_parts(parts: Sequence[Path], is_wanted: Callable[[str], bool]) -> Iterator[SourceFile]:
     if len(parts) == 1:
-        with open_source(parts[0]) as source:
+        with open_source(parts[0], is_wanted) as source:
             yield source
         return
     joined = _Joined(parts)

@@ -31,7 +31,7 @@ LISTED_CORRECTIONS = 20
 def load(
     context: typer.Context,
     paths: Annotated[
-        list[Path] | None, typer.Argument(metavar="PATH...", help="Files or folders, plain or gzipped.")
+        list[Path] | None, typer.Argument(metavar="PATH...", help="Files or folders; plain, gzipped or zipped.")
     ] = None,
     kind: Annotated[
         str | None,
@@ -53,7 +53,7 @@ def load(
     if not paths and not abandon:
         raise typer.BadParameter("give the files or folders to load.", param_hint="PATH...")
     workspace = open_workspace(context, home)
-    report_load(workspace.load(paths or [], kind=kind, corpus_only=corpus_only), workspace.reporter)
+    report_load(workspace.load(paths or [], kind=kind, corpus_only=corpus_only, abandon=abandon), workspace.reporter)
 
 
 def report_load(report: "LoadReport", reporter: Reporter) -> None:

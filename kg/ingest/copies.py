@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from loaders.citation import names_a_paper
 from loaders.files import InputError
 from loaders.records import ArticleRecord
 
@@ -48,6 +49,8 @@ def stored_copies(stored: dict[str, Any]) -> list[ArticleRecord]:
 
 def require_one_document(new: list[tuple[ArticleRecord, Path]], stored: list[ArticleRecord]) -> None:
     """Refuse two different documents under one of the user's own ids: a merge would lose one."""
+    if names_a_paper(new[0][0].id):
+        return
     seen: dict[tuple[int, str], tuple[object, str]] = {}
     for copy, path in [*((copy, None) for copy in stored), *new]:
         for name in _FILLED_FIELDS:

@@ -53,7 +53,7 @@ class LoadReport:
 
 
 def load(
-    database: Database, paths: Iterable[Path], forced_format: str | None, corpus_only: bool, abandon: bool = False
+    database: Database, paths: Iterable[Path], forced_format: str | None, corpus_only: bool, abandon: bool
 ) -> LoadReport:
     if forced_format and forced_format not in FORMATS:
         raise KgError(f"--as {forced_format} is not a kind of source. Choose from: {', '.join(FORMATS)}.")

@@ -8,7 +8,7 @@ from kg.errors import KgError
 from kg.store.graph import Graph
 
 FORMAT_VERSION = 1
-CHANGED_MEANWHILE = "A load changed the graph while this ran, so nothing was saved. Run the command again."
+CHANGED_MEANWHILE = "A load changed the graph while this ran, so its result was thrown away. Run the command again."
 
 
 class Source(NamedTuple):

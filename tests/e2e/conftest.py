@@ -23,21 +23,21 @@ def new_managed(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def _spare_server(tmp_path_factory):
+def spare_server(tmp_path_factory):
     with Workspace(tmp_path_factory.mktemp("spare"), managed=True) as workspace:
         yield workspace.database.graph
     workspace.database.server.stop()
 
 
 @pytest.fixture
-def new_external(_spare_server, tmp_path_factory, monkeypatch):
+def new_external(spare_server, tmp_path_factory, monkeypatch):
     """Empties a running Neo4j and makes a workspace that uses it as a user's own server."""
-    monkeypatch.setenv("NEO4J_URI", _spare_server.address.uri)
-    monkeypatch.setenv("NEO4J_PASSWORD", _spare_server.address.password)
+    monkeypatch.setenv("NEO4J_URI", spare_server.address.uri)
+    monkeypatch.setenv("NEO4J_PASSWORD", spare_server.address.password)
     made = []
 
     def make():
-        _spare_server.run_text("MATCH (n) DETACH DELETE n", {}, write=True)
+        spare_server.run_text("MATCH (n) DETACH DELETE n", {}, write=True)
         made.append(Workspace(tmp_path_factory.mktemp("client")))
         return made[-1]
 

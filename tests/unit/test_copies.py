@@ -43,3 +43,9 @@ def test_two_documents_under_one_own_id_are_refused_until_one_has_a_higher_versi
         require_one_document([(new, Path("b.csv"))], [old])
     require_one_document([(new._replace(version=2), Path("b.csv"))], [old])
     assert merged(settle([old, new._replace(version=2)])).title == "another"
+
+
+def test_two_exports_of_one_paper_are_not_refused():
+    paper = ArticleRecord("DOI:10.1/x", None, "A title", "", None, [])
+    require_one_document([(paper._replace(title="A Title.", abstract="Text"), Path("b.ris"))], [paper])
+    assert merged(settle([paper, paper._replace(abstract="Text")])).abstract == "Text"
