@@ -5,6 +5,7 @@ Usage: python -m benchmarks.tagging DATA
 DATA holds mesh/, hgnc/hgnc_complete_set.txt.gz, medline/dementia/, and BC5CDR and BioRED in gold/.
 """
 
+import gc
 import gzip
 import re
 import sys
@@ -14,6 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from kg.text import abbreviations, meanings, scanner
 from kg.text.gene_products import genes_of_products
 from kg.text.lexicon import Lexicon
 from kg.text.lexicon_builder import build_lexicon
@@ -153,6 +155,11 @@ def main(data, folder):
 
     articles = [article for batch in records(data / "medline/dementia") for article in batch.articles]
     cold = Tagger(Lexicon(folder))
+    for module in (abbreviations, meanings, scanner):
+        for value in vars(module).values():
+            if hasattr(value, "cache_clear") and value.cache_info().maxsize:
+                value.cache_clear()
+    gc.freeze()  # a worker has no vocabularies on its heap for the collector to walk
     print(f"{'abstracts a second':<32}{rate(cold, articles):<30,.0f}{rate(taggers[1], articles):,.0f}")
     as_gene = gene_articles(cold, articles)
     for symbol in SELDOM_GENES:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from kg.text.normalise import STOP_WORDS, WORD, fold, words
 
-_SHORT_FORM = re.compile(r"[(\[](?<= .)([^\W_][\w/+'.-]{0,12}[^\W_])(?:[)\]]|[;,] )")
+_SHORT_FORM = re.compile(r"\((?<= .)([^\W_][\w/+'.-]{0,12}[^\W_])(?:[)\]]|[;,] )")
 # Read backwards from the bracket: up to so many words, within the clause.
 _WORDS_BEFORE = [re.compile(rf" *(?:(?:(?! [.;:?!])[^\w\n]|_){{0,9}}[^\W_]++){{1,{count}}}") for count in range(1, 20)]
 _LOOK_BACK = 200
@@ -17,7 +17,7 @@ Definition = tuple[str, int, int]  # the short form in the singular, and the sta
 
 def definitions(text: str) -> list[Definition]:
     defined = []
-    for found in _SHORT_FORM.finditer(text):
+    for found in _SHORT_FORM.finditer(text.replace("[", "(")):
         if short_form := _short_form(found[1]):
             stem, words_before, word_start = short_form
             bracket = found.start()
@@ -47,7 +47,8 @@ def _short_form(text: str) -> tuple[str, re.Pattern[str], re.Pattern[str]] | Non
 @lru_cache(1000)
 def _word_start(letter: str) -> re.Pattern[str]:
     """Finds the words that begin with the letter, or that might once folded."""
-    return re.compile(rf"[{letter}{letter.upper()}\xaa-\uffff](?<![^\W_].)(?<=\w)")
+    others = "".join(chr(code) for code in range(128) if chr(code).lower() != letter)
+    return re.compile(rf"[^{re.escape(others)}](?<![^\W_].)(?<=\w)")
 
 
 @lru_cache(_REMEMBERED)

@@ -2,9 +2,10 @@
 
 import json
 import mmap
+import sys
 from collections.abc import Iterable
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -75,6 +76,7 @@ class Lexicon:
             self._rows = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         self._buckets, self._places = (np.load(folder / name, "r").data for name in ("buckets.npy", "places.npy"))
         self._names = pa.ipc.open_file(pa.memory_map(str(folder / "names.arrow")))
+        self._concept = lru_cache(50_000)(self._read_concept)
         # For the scanner: all that may be a name in text.
         self.text_filter: NDArray[np.uint64] = np.load(folder / "filter.npy", "r").view(np.ndarray)
 
@@ -92,8 +94,10 @@ class Lexicon:
         key = term_key(text)
         bucket = key_hash(key) % (len(self._buckets) - 1)
         wanted, rows = (key + FIELD_END).encode(), self._rows
-        places = self._places[self._buckets[bucket] : self._buckets[bucket + 1]]
-        found = [self._sense(place) for place in places if rows[place : place + len(wanted)] == wanted]
+        found = []
+        for place in self._places[self._buckets[bucket] : self._buckets[bucket + 1]]:
+            if rows[place : place + len(wanted)] == wanted:
+                found.append(self._sense(place))
         return sorted(found, key=_ID) if len(found) > 1 else found
 
     def near(self, text: str, limit: int) -> list[Sense]:
@@ -113,9 +117,11 @@ class Lexicon:
 
     def _sense(self, place: int) -> Sense:
         _, spelling, role, trust, is_word, concept = self._row(place)
-        concept_id, name, full_name, kind, gene = self._row(int(concept))
-        facts = concept_id, name, full_name or name, kind, is_descriptor(concept_id), gene or None
-        return tuple.__new__(Sense, (spelling, role, int(trust), is_word != "", *facts))
+        return tuple.__new__(Sense, (spelling, role, int(trust), is_word != "", *self._concept(concept)))
+
+    def _read_concept(self, place: str) -> tuple[str, str, str, str, bool, str | None]:
+        concept_id, name, full_name, kind, gene = self._row(int(place))
+        return concept_id, name, full_name or name, sys.intern(kind), is_descriptor(concept_id), gene or None
 
     def _row(self, place: int) -> list[str]:
         return self._rows[place : self._rows.find(ROW_END, place)].decode().split(FIELD_END)

@@ -13,6 +13,7 @@ from loaders.records import Heading, Kind, Role, mesh_id
 
 REMEMBERED = 300_000
 
+_WITH_EVIDENCE, _IF_DEFINED = Trust.WITH_EVIDENCE, Trust.IF_DEFINED
 _OTHER_NAMES = (Role.SYNONYM, Role.NEAR_SYNONYM)
 
 
@@ -36,10 +37,10 @@ class Meanings:
         return [s for s in senses if not self.blocks.stop(surface, s.id, s.gene)] if self.blocks else senses
 
     def _in_text(self, surface: str) -> Reading | None:
-        return read(surface, self._senses(surface), Trust.WITH_EVIDENCE)
+        return read(surface, self._senses(surface), _WITH_EVIDENCE)
 
     def _read_if_defined(self, surface: str) -> Reading | None:
-        return read(surface, self._senses(surface), Trust.IF_DEFINED)
+        return read(surface, self._senses(surface), _IF_DEFINED)
 
     def _of_heading(self, packed: str) -> tuple[Target, bool]:
         """Its concept, and whether that is a major topic."""

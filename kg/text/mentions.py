@@ -57,22 +57,23 @@ def target_of(sense: Sense) -> Target:
 def collect_mentions(
     matches: list[Match], indexing: list[tuple[Target, bool]], annotated: list[Target]
 ) -> list[Mention]:
+    """A gene is mentioned wherever a record of its product is."""
     mentions: dict[str, Mention] = {}
+    matches = matches + [(start, end, Target(target.gene, _GENE)) for start, end, target in matches if target.gene]
+    matches.sort(key=itemgetter(0))
+    for start, end, target in matches:
+        concept = target.id
+        if concept not in mentions:
+            mentions[concept] = Mention(target, [start, end])
+        elif (spans := mentions[concept].spans)[-1] <= start:
+            spans += (start, end)
+        elif spans[-2] == start:  # of two that overlap, the leftmost and then the longest is kept
+            spans[-1] = max(spans[-1], end)
 
     def of(target: Target) -> list[Mention]:
         targets = (target, Target(target.gene, _GENE)) if target.gene else (target,)
-        return [mentions.get(each.id) or mentions.setdefault(each.id, Mention(each, [])) for each in targets]
+        return [mentions.get(each.id) or mentions.setdefault(each.id, Mention(each)) for each in targets]
 
-    for start, end, target in sorted(matches, key=itemgetter(0)):
-        if target.gene:
-            for mention in of(target):
-                _extend(mention.spans, start, end)
-        elif (known := mentions.get(target.id)) is None:
-            mentions[target.id] = Mention(target, [start, end])
-        elif known.spans[-1] <= start:
-            known.spans += (start, end)
-        else:
-            _extend(known.spans, start, end)
     for target, major in indexing:
         for mention in of(target):
             mention.indexed = True
@@ -81,11 +82,3 @@ def collect_mentions(
         for mention in of(target):
             mention.annotated = True
     return list(mentions.values())
-
-
-def _extend(spans: list[int], start: int, end: int) -> None:
-    """Of two spans that overlap, the leftmost and then the longest is kept."""
-    if not spans or spans[-1] <= start:
-        spans += (start, end)
-    elif spans[-2] == start:
-        spans[-1] = max(spans[-1], end)

@@ -12,7 +12,7 @@ STOP_WORDS = frozenset(
     those to up us was we were when which who with within without""".split()  # noqa: SIM905
 )
 
-_POSSESSIVE = re.compile(r"['’]s\b")
+_POSSESSIVE, _CURLY_POSSESSIVE = re.compile(r"'s\b"), re.compile(r"’s\b")  # apart, each is found sooner
 _LETTERS = re.compile(r"[A-Za-z]+")
 _NOT_PLURAL = ("ss", "us", "is", "ics")
 
@@ -38,15 +38,16 @@ _ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 
 def blank_possessives(text: str) -> str:
     """The text with each 's blanked, so that offsets still hold."""
-    return _POSSESSIVE.sub("  ", text) if "'" in text or "’" in text else text
+    if "'" in text:
+        text = _POSSESSIVE.sub("  ", text)
+    return _CURLY_POSSESSIVE.sub("  ", text) if "’" in text else text
 
 
 def fold(text: str) -> str:
     """Lower-case letters and digits only, with Greek spelled out: IL-1β becomes il1beta."""
-    text = blank_possessives(text)
-    if text.isascii():  # the same result, several times sooner
+    if text.isascii() and "'" not in text:  # the same result, several times sooner
         return text.encode().translate(_ASCII_WORDS, _ASCII_MARKS).decode()
-    return text.translate(_FOLDING)
+    return blank_possessives(text).translate(_FOLDING)
 
 
 def singular(folded: str) -> str:

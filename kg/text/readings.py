@@ -29,6 +29,9 @@ class Need(Enum):
     ROOM = auto()  # a concept that only UMLS has neither cuts nor hides other names
 
 
+_NOTHING = Need.NOTHING  # an enum's members are slow to look up
+
+
 class Reading(NamedTuple):
     senses: tuple[Sense, ...]  # several where genes share a symbol
     trust: int
@@ -78,7 +81,7 @@ def _need(surface: str, sense: Sense, trust: int) -> Need:
         return Need.GENE_CONTEXT if sense.kind == _GENE else Need.DRUG
     if sense.id[:5] == "UMLS:" and not sense.is_correction:
         return Need.ROOM
-    return Need.NO_IDIOM if surface in _IDIOM_WORDS and not sense.is_correction else Need.NOTHING
+    return Need.NO_IDIOM if surface in _IDIOM_WORDS and not sense.is_correction else _NOTHING
 
 
 def _is_formula(surface: str, sense: Sense) -> bool:
@@ -174,10 +177,13 @@ def _joins_unrelated_words(surface: str, spelling: str) -> bool:
     """Keys ignore spaces, so that "beta amyloid" finds "beta-amyloid". But "a trial" is not "atrial"."""
     if surface.lower().removesuffix("s") == spelling.lower().removesuffix("s"):
         return False
+    written, listed = words(surface), words(spelling)
+    if written == listed and written[0] not in STOP_WORDS:
+        return False
     if _NUMBERS.findall(surface) != _NUMBERS.findall(spelling):
         return True  # CA1-4 is not CA14
-    lone_letters = {word for word in words(spelling) if len(word) == 1}.difference(words(surface))
-    if any(
+    lone_letters = {word for word in listed if len(word) == 1}.difference(written)
+    if lone_letters and any(
         word[-1] in lone_letters and len(word) > 4 and word[1:].islower() and word.isalpha()
         for word in WORD.findall(surface)
     ):
@@ -186,7 +192,7 @@ def _joins_unrelated_words(surface: str, spelling: str) -> bool:
         return False
     if surface.split()[0] in STOP_WORDS and spelling.split()[0] not in STOP_WORDS:
         return True
-    extra = set(words(surface)) - set(words(spelling))
+    extra = set(written) - set(listed)
     return bool(extra & STOP_WORDS) or (
         len(extra) > 1 and len(WORD.findall(spelling)) == 1 and len(spelling) < 8 and spelling.isalpha()
     )

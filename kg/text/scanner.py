@@ -5,7 +5,7 @@ The names are a Bloom filter. It also holds how each name begins, so that most s
 
 from array import array
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numba import njit
@@ -27,11 +27,16 @@ def empty_filter(names: int) -> Filter:
 
 
 def add_keys(names: Filter, keys: Iterable[str]) -> None:
-    _add(names, _lines([form for key in keys for form in folded_forms(key)]))
+    _add(names, np.frombuffer(b"".join(map(_lines, keys)), np.uint8))
 
 
-def _lines(forms: list[str]) -> NDArray[np.uint8]:
-    return np.frombuffer("\n".join([*forms, ""]).encode(), np.uint8)
+def _lines(key: str) -> bytes:
+    return ("\n".join(folded_forms(key)) + "\n").encode()
+
+
+@lru_cache(100_000)
+def _lines_of_spelling(spelling: str) -> bytes:
+    return _lines(fold(spelling))
 
 
 class Scanner:
@@ -39,10 +44,11 @@ class Scanner:
         self._tables = *_folding(), names
 
     def spans(self, text: str, also: Iterable[str] = ()) -> list[list[int]]:
-        """The starts and ends of the runs of whole words, within a clause, that may be names or one of `also`.
-        They come by start, and then the longest first."""
+        """The starts and ends of the runs of whole words, within a clause, that may be names or, in the
+        singular or plural, one of `also`. They come by start, and then the longest first."""
         codes = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
-        return _scan(codes, *self._tables, _lines(list(map(fold, also)))).tolist()  # type: ignore[no-any-return]
+        lines = np.frombuffer(b"".join(map(_lines_of_spelling, also)), np.uint8)
+        return _scan(codes, *self._tables, lines).tolist()  # type: ignore[no-any-return]
 
 
 def occurring(names: Iterable[list[str]], texts: Iterable[str]) -> NDArray[np.bool_]:

@@ -29,7 +29,7 @@ class Tagger:
         text = blank_possessives(article_text(_unshouted(title), _unshouted(abstract)))
         indexing = list(map(self._meanings.of_heading, headings))
         defined = definitions(text)
-        spans = self._scanner.spans(text, [form for short, _, _ in defined for form in (short, short + "s")])
+        spans = self._scanner.spans(text, [short_form for short_form, _, _ in defined])
         abbreviations, long_forms, short_forms = self._define(defined, text, original, spans)
 
         matches, doubtful = longest_first(text, spans, short_forms, self._meanings.in_text)

@@ -162,8 +162,7 @@ def plain_spans(names, text):
 def test_the_scanner_agrees_with_a_plain_search(text):
     names = empty_filter(len(NAMES))
     add_keys(names, map(term_key, NAMES[2:]))
-    also = [form for name in NAMES[:2] for form in folded_forms(term_key(name))]
-    assert list(zip(*Scanner(names).spans(text, also), strict=True)) == plain_spans(NAMES, text)
+    assert list(zip(*Scanner(names).spans(text, NAMES[:2]), strict=True)) == plain_spans(NAMES, text)
 
 
 def test_names_that_occur():
