@@ -12,6 +12,7 @@ import sys
 import time
 from collections import Counter
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
@@ -24,7 +25,8 @@ from kg.text.tagger import Tagger
 from loaders.records import Kind
 from loaders.sources import find_sources, read_batches
 
-SELDOM_GENES = ("CA1", "CA3", "SDS", "PDC", "GSS", "PML", "Tat", "Env", "FEV1")
+PASSES = 5
+SELDOM_GENES = ("CA1", "CA3", "SDS", "PDC", "GSS", "PML", "Tat", "Env")
 
 
 class Label(NamedTuple):
@@ -121,6 +123,15 @@ def report(label, scores):
     print(f"{label:<28}", *cells, sep="    ")
 
 
+def cold_tagger(folder):
+    """One that remembers no spelling."""
+    for module in (abbreviations, meanings, scanner):
+        for value in vars(module).values():
+            if hasattr(value, "cache_clear") and value.cache_info().maxsize:
+                value.cache_clear()
+    return Tagger(Lexicon(folder))
+
+
 def rate(tagger, articles):
     """Articles a second of CPU time."""
     started = time.process_time()
@@ -154,14 +165,14 @@ def main(data, folder):
         report(f"BioRED {name}, Gene", [gene_scores(tagger, half) for tagger in taggers])
 
     articles = [article for batch in records(data / "medline/dementia") for article in batch.articles]
-    cold = Tagger(Lexicon(folder))
-    for module in (abbreviations, meanings, scanner):
-        for value in vars(module).values():
-            if hasattr(value, "cache_clear") and value.cache_info().maxsize:
-                value.cache_clear()
-    gc.freeze()  # a worker has no vocabularies on its heap for the collector to walk
-    print(f"{'abstracts a second':<32}{rate(cold, articles):<30,.0f}{rate(taggers[1], articles):,.0f}")
-    as_gene = gene_articles(cold, articles)
+    # As in a load's workers, which hold no vocabularies and seldom collect garbage.
+    gc.freeze()
+    gc.set_threshold(200_000, 100, 100)
+    passes = [(rate(cold_tagger(folder), articles), rate(taggers[1], articles)) for _ in range(PASSES)]
+    for label, pick in (("median", median), ("best", max)):
+        ours, plain = map(pick, zip(*passes, strict=True))
+        print(f"{f'abstracts a second, {label}':<32}{ours:<30,.0f}{plain:,.0f}")
+    as_gene = gene_articles(taggers[0], articles)
     for symbol in SELDOM_GENES:
         written = sum(bool(re.search(rf"\b{symbol}\b", f"{a.title} {a.abstract}")) for a in articles)
         print(f"{symbol} is a gene in {as_gene[symbol]} of {written} articles")

@@ -38,10 +38,10 @@ def initials(phrase: str) -> str:
 @lru_cache(_REMEMBERED)
 def _short_form(text: str) -> tuple[str, re.Pattern[str], re.Pattern[str]] | None:
     """If the text could be an abbreviation: its singular, how far back its long form may begin, and with what."""
-    if not any(map(str.isupper, text)) or (text.istitle() and text.isalpha() and len(text) > 4) or not fold(text[0]):
+    if text == text.lower() or (len(text) > 4 and text.istitle() and text.isalpha()) or not (first := fold(text[0])):
         return None
-    stem = text[:-1] if len(text) > 2 and re.search(r"[A-Z0-9]s$", text) else text
-    return stem, _WORDS_BEFORE[min(len(stem) + 4, 2 * len(stem))], _word_start(fold(stem)[0])
+    stem = text[:-1] if len(text) > 2 and text[-1] == "s" and (text[-2].isupper() or text[-2].isdigit()) else text
+    return stem, _WORDS_BEFORE[min(len(stem) + 4, 2 * len(stem))], _word_start(first[0])
 
 
 @lru_cache(1000)
@@ -58,8 +58,10 @@ def _long_form_length(short_form: str, before: str) -> int:
     fitting = []
     for start in _word_start(letters[0]).finditer(before):
         form = before[start.start() :]
+        if form.partition(" ")[0].lower() in STOP_WORDS:
+            continue
         folded = fold(form)
-        if folded[:1] == letters[0] and form.partition(" ")[0].lower() not in STOP_WORDS and _in_order(letters, folded):
+        if folded[:1] == letters[0] and _in_order(letters, folded):
             fitting.append(form)
     if len(fitting) > 1:
         # Words that all give their initial beat the shortest fit: "transactivator of transcription (Tat)".

@@ -12,6 +12,8 @@ from kg.text.trust import Judge
 from kg.text.variants import Variant, latin_lettered, variants
 from loaders.records import Block, ConceptRecord, Kind, Role, is_descriptor
 
+_IDENTIFIER, _NEVER, _IF_DEFINED = Role.IDENTIFIER, Trust.NEVER, Trust.IF_DEFINED
+
 
 def build_lexicon(
     folder: Path, concepts: Iterable[ConceptRecord], genes: Mapping[str, str], blocks: Sequence[Block] = ()
@@ -82,16 +84,16 @@ class _Builder:
     def _add(self, concept: ConceptRecord, spellings: Iterable[tuple[str, str]], take: Callable[[str], object]) -> int:
         gene, described = self._genes.get(concept.id), is_descriptor(concept.id)
         place = self.writer.add_concept(concept.id, concept.name, gene_name(concept), concept.kind, gene)
-        add = self.writer.add_name
+        add, judge, is_chemical = self.writer.add_name, self._judge, concept.kind == Kind.CHEMICAL
         for identifier in dict.fromkeys((concept.id, *concept.xrefs, *(f"UMLS:{cui}" for cui in concept.cuis))):
-            add(term_key(identifier), identifier, Role.IDENTIFIER, Trust.NEVER, False, place, described)
+            add(term_key(identifier), identifier, _IDENTIFIER, _NEVER, False, place, described)
         for spelling, role in spellings:
             if folded := fold(spelling):
-                trust = self._judge.trust(concept, spelling, folded, role)
+                trust = judge.trust(concept, spelling, folded, role)
                 key = key_of(spelling, folded)
-                add(key, spelling, role, trust, folded in self._judge.english, place, described)
-                if trust > Trust.IF_DEFINED:
-                    take(folded if concept.kind == Kind.CHEMICAL else key)  # "Lactates" leaves "lactate" free
+                add(key, spelling, role, trust, folded in judge.english, place, described)
+                if trust > _IF_DEFINED:
+                    take(folded if is_chemical else key)  # "Lactates" leaves "lactate" free
         return place
 
 

@@ -34,7 +34,8 @@ class LexiconWriter:
     def add_name(
         self, key: str, spelling: str, role: str, trust: int, is_word: bool, concept: int, is_descriptor: bool
     ) -> None:
-        place = self._write(FIELD_END.join((key, _field(spelling), role, str(trust), "w" * is_word, str(concept))))
+        spelling = spelling if spelling.isprintable() else _field(spelling)
+        place = self._write(FIELD_END.join((key, spelling, role, "01234"[trust], "w" * is_word, str(concept))))
         self._hashes.append(key_hash(key))
         self._places.append(place)
         if role != _IDENTIFIER:

@@ -125,7 +125,7 @@ def _scan(
     states = np.full(count, _SEED)
     hashes, spans = np.empty(count * _BEGINNING_STEP + 1, np.uint64), np.empty(count * _BEGINNING_STEP + 1, np.int64)
     found = spans[:0].copy()
-    more = np.zeros(9 * 64, np.uint64)
+    more = np.zeros(9 * 64 << int(np.log2(1 + len(also) // 256)), np.uint64)
     _add(more, also)
     is_short = True
     while count:

@@ -24,7 +24,10 @@ _DISORDER_WORDS = re.compile(
 )
 _PRODUCT_WORDS = re.compile(r"protein|gene\b|factor|receptor|antigen|regulator|(?<!dise)ase\b|homolog", re.IGNORECASE)
 # Such as "Asthma (disorder)", "Pain, NOS" and "[D]Cough": the notes of a code list, which no author writes.
-_CODE_LIST_NOTE = re.compile(r" \([a-z /]+\)$|\b(?:NOS|NEC)\b|unspecified|^\[|[:;<>^]")
+_CODE_LIST_ENDINGS, _CODE_LIST_NOTE = (" NOS", " NEC", "unspecified"), re.compile(r" \([a-z /]+\)$")
+# An enum's members are slow to look up, and these are needed for each of ten million names.
+_CORRECTION, _FROM_UMLS, _GENE, _OTHER = Role.CORRECTION, Role.FROM_UMLS, Kind.GENE, Kind.OTHER
+_IF_DEFINED, _ALWAYS = Trust.IF_DEFINED, Trust.ALWAYS
 
 
 class Judge:
@@ -47,11 +50,11 @@ class Judge:
                 seen.update(map(fold, spelling.split()))
 
     def trust(self, concept: ConceptRecord, spelling: str, folded: str, role: str) -> Trust:
-        if role == Role.CORRECTION or concept.id.startswith("USER:"):
+        if role == _CORRECTION or concept.id.startswith("USER:"):
             return Trust.ALWAYS
         if folded.isdigit() or (concept.tree_numbers and concept.tree_numbers[0].startswith("V")):  # publication types
             return Trust.NEVER
-        if role == Role.FROM_UMLS or concept.id.startswith("UMLS:"):
+        if role == _FROM_UMLS or concept.id.startswith("UMLS:"):
             return self._umls_trust(concept, spelling, folded)
         if concept.kind != Kind.GENE:
             return self._term_trust(concept, spelling, folded, role)
@@ -60,10 +63,10 @@ class Judge:
         return self._gene_name_trust(spelling, folded, role)
 
     def _umls_trust(self, concept: ConceptRecord, spelling: str, folded: str) -> Trust:
-        is_vague = concept.kind == Kind.OTHER and concept.semantic_types and concept.id.startswith("UMLS:")
-        if is_vague or _CODE_LIST_NOTE.search(spelling):
+        is_vague = concept.kind == _OTHER and concept.semantic_types and concept.id.startswith("UMLS:")
+        if is_vague or spelling[0] == "[" or spelling.endswith(_CODE_LIST_ENDINGS) or _CODE_LIST_NOTE.search(spelling):
             return Trust.NEVER
-        if concept.kind == Kind.GENE or concept.id in self._genes:
+        if concept.kind == _GENE or concept.id in self._genes:
             return Trust.IF_DEFINED
         return self._minor_name_trust(spelling, folded)
 
@@ -71,7 +74,7 @@ class Judge:
         """Supplementary records and UMLS are full of codes, and of trade names that are everyday words."""
         is_code = len(folded) < 5 or (len(folded) < 7 and spelling.isupper() and folded.isalpha())
         is_word = folded in self.english and not _SUBSTANCE_ENDING.search(folded)
-        return Trust.IF_DEFINED if is_code or is_word else Trust.ALWAYS
+        return _IF_DEFINED if is_code or is_word else _ALWAYS
 
     def _symbol_trust(self, gene: ConceptRecord, spelling: str, folded: str, approved: bool) -> Trust:
         letters = sum(map(str.isalpha, folded))
