@@ -13,9 +13,6 @@ class Blocks:
         for spelling, concept in blocks:
             self._concepts[_tidy(spelling)].add(concept)
 
-    def __bool__(self) -> bool:
-        return bool(self._concepts)
-
     def stop(self, surface: str, concept: str, gene: str | None) -> bool:
         """A block with a capital in it holds for that letter case only, and one in lower case for any."""
         spelling = _tidy(surface)

@@ -22,7 +22,7 @@ def ions(text: str, meanings: Meanings) -> list[Match]:
     return [
         (*ion.span(), reading.target)
         for end in ends
-        if (ion := _ION.search(text, max(0, end - 6), end)) and (reading := meanings.in_text(_ELEMENTS[ion[1]].title()))
+        if (ion := _ION.search(text, max(0, end - 6), end)) and (reading := meanings.in_text[_ELEMENTS[ion[1]].title()])
     ]
 
 
@@ -38,6 +38,6 @@ def blame_drugs(text: str, matches: list[Match], meanings: Meanings) -> list[Mat
         for start, end, target in matches
         if start in effects
         and target.kind == _DISEASE
-        and (reading := meanings.in_text(f"drug-induced {text[start:end].lower()}"))
+        and (reading := meanings.in_text[f"drug-induced {text[start:end].lower()}"])
     }
     return [(start, end, induced.get(target, target)) for start, end, target in matches] if induced else matches

@@ -5,7 +5,7 @@ import mmap
 import sys
 from collections.abc import Iterable
 from enum import IntEnum
-from functools import cached_property, lru_cache
+from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +14,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from kg.text.memo import Memo
 from kg.text.normalise import key_hash, term_key
 from loaders.records import Block, Role, is_descriptor
 
@@ -76,7 +77,7 @@ class Lexicon:
             self._rows = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         self._buckets, self._places = (np.load(folder / name, "r").data for name in ("buckets.npy", "places.npy"))
         self._names = pa.ipc.open_file(pa.memory_map(str(folder / "names.arrow")))
-        self._concept = lru_cache(50_000)(self._read_concept)
+        self._concept = Memo(self._read_concept)
         # For the scanner: all that may be a name in text.
         self.text_filter: NDArray[np.uint64] = np.load(folder / "filter.npy", "r").view(np.ndarray)
 
@@ -117,7 +118,7 @@ class Lexicon:
 
     def _sense(self, place: int) -> Sense:
         _, spelling, role, trust, is_word, concept = self._row(place)
-        return tuple.__new__(Sense, (spelling, role, int(trust), is_word != "", *self._concept(concept)))
+        return tuple.__new__(Sense, (spelling, role, int(trust), is_word != "", *self._concept[concept]))
 
     def _read_concept(self, place: str) -> tuple[str, str, str, str, bool, str | None]:
         concept_id, name, full_name, kind, gene = self._row(int(place))

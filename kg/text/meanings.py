@@ -6,12 +6,11 @@ from functools import lru_cache
 from kg.text.abbreviations import initials
 from kg.text.blocks import Blocks
 from kg.text.lexicon import Lexicon, Sense, Trust
+from kg.text.memo import REMEMBERED, Memo
 from kg.text.mentions import Abbreviation, Target, target_of
 from kg.text.normalise import fold, singular_words, term_id, words
 from kg.text.readings import Need, Reading, is_symbol, read
 from loaders.records import Heading, Kind, Role, mesh_id
-
-REMEMBERED = 300_000
 
 _WITH_EVIDENCE, _IF_DEFINED = Trust.WITH_EVIDENCE, Trust.IF_DEFINED
 _OTHER_NAMES = (Role.SYNONYM, Role.NEAR_SYNONYM)
@@ -20,16 +19,16 @@ _OTHER_NAMES = (Role.SYNONYM, Role.NEAR_SYNONYM)
 class Meanings:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        self.blocks = Blocks(lexicon.blocks)
+        self.blocks = Blocks(lexicon.blocks) if lexicon.blocks else None
         remember = lru_cache(REMEMBERED)
-        self.in_text = remember(self._in_text)
+        self.in_text = Memo(self._in_text)
         self.of_heading = remember(self._of_heading)
         self.defined = remember(self._defined)
         self.identified = remember(lexicon.identified)
-        self._if_defined = remember(self._read_if_defined)
+        self._if_defined = Memo(self._read_if_defined)
 
     def correction(self, surface: str) -> Target | None:
-        reading = self.in_text(surface)
+        reading = self.in_text[surface]
         return reading.target if reading and reading.senses[0].is_correction else None
 
     def _senses(self, surface: str) -> list[Sense]:
@@ -68,9 +67,9 @@ class Meanings:
         return abbreviation, None if is_void else named, Reading((), Trust.ALWAYS, meant, Need.NOTHING)
 
     def _of_definition(self, short_form: str, long_form: str) -> Target:
-        by_symbol = self._if_defined(short_form)
+        by_symbol = self._if_defined[short_form]
         symbol_senses = by_symbol.senses if by_symbol else ()
-        if reading := self._if_defined(long_form):
+        if reading := self._if_defined[long_form]:
             agreed = {sense.stands_for for sense in symbol_senses}
             sense = max(reading.senses, key=lambda sense: sense.stands_for in agreed)
             # Any virus has an "envelope glycoprotein", though that is also an old name of a human gene.
@@ -92,7 +91,7 @@ class Meanings:
 
     def _gene_of_protein(self, short_form: str, long_form: str) -> Target | None:
         """In "lactate dehydrogenase A (LDHA)", the symbol tells which gene's protein is meant."""
-        reading = self.in_text(short_form)
+        reading = self.in_text[short_form]
         if not reading or long_form.endswith("s"):  # a plural is a family
             return None
         sense = reading.senses[0]
@@ -104,7 +103,7 @@ class Meanings:
     def _new_term(self, name: str) -> Target:
         """A term takes the kind of its head: an "HIV-associated neurocognitive disorder" is a disease."""
         parts = singular_words(name)
-        endings = (self._if_defined(" ".join(parts[first:])) for first in range(max(1, len(parts) - 3), len(parts)))
+        endings = (self._if_defined[" ".join(parts[first:])] for first in range(max(1, len(parts) - 3), len(parts)))
         heads = (reading.senses[0] for reading in endings if reading and _tells_kind(reading))
         kind = next((head.kind for head in heads), Kind.OTHER.value)
         return Target(term_id(name), Kind.PROTEIN.value if kind == Kind.GENE else kind, own_name=_paired_brackets(name))

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
 
 from kg.text.mentions import Match
 from kg.text.readings import Found, Need, Reading
@@ -26,7 +26,7 @@ _NEAR_DRUG = 80  # characters
 
 
 def longest_first(
-    text: str, spans: list[list[int]], defined: dict[str, Reading], in_text: Callable[[str], Reading | None]
+    text: str, spans: list[list[int]], defined: dict[str, Reading], in_text: Mapping[str, Reading | None]
 ) -> tuple[list[Match], list[Found]]:
     """The leftmost, longest names among the scanner's spans: those that are sure, and symbols that need evidence."""
     sure: list[Match] = []
@@ -39,7 +39,7 @@ def longest_first(
         if start < reached and (outer_kind not in _PARTS or start < inner_reached or end > reached):
             continue
         surface = text[start:end]
-        reading = defined[surface] if surface in defined else in_text(surface)
+        reading = defined[surface] if surface in defined else in_text[surface]
         if reading is None:
             continue
         target, need = reading.target, reading.need

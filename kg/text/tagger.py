@@ -41,7 +41,7 @@ class Tagger:
             matches += supported_symbols(text, doubtful, matches, indexing)
         matches += long_forms
         annotated = []
-        for target, spellings in self._resolved(annotations):
+        for target, spellings in self._resolved(annotations) if annotations else ():
             annotated.append(target)
             matches += [(*span, target) for spelling in spellings for span in whole_words(spelling, original)]
         if blocks := self._meanings.blocks:
@@ -75,7 +75,7 @@ class Tagger:
         for place in range(bisect_left(starts, start - _LONGEST_LEAD), bisect_left(starts, end)):
             if ends[place] == end:
                 name = text[starts[place] : end]
-                reading = self._meanings.in_text(name)
+                reading = self._meanings.in_text[name]
                 if reading and reading.trust == _ALWAYS and (starts[place] < start or swaps_initials(short_form, name)):
                     return starts[place], reading.target
         return start, None
@@ -93,7 +93,8 @@ class Tagger:
         corrected = self._meanings.correction(spelling)
         if corrected and corrected.stands_for != sense.stands_for:
             return False
-        return not self._meanings.blocks.stop(spelling, sense.id, sense.gene)
+        blocks = self._meanings.blocks
+        return not (blocks and blocks.stop(spelling, sense.id, sense.gene))
 
 
 def _unshouted(text: str) -> str:
