@@ -58,7 +58,7 @@ def fit_with_tomotopy(counts):
 
 def compare_with_peers(workspace):
     """The peers' seconds for a pair on one core, and kg's perplexity as a share of tomotopy's."""
-    state, literature, search = workspace._open(None)
+    state, literature, search = workspace.open_literature(None)
     model = corpus_model(workspace.database, state.revision, literature)
     a, *targets = (search.require(text).subject for text in ("HAND", *PEER_TARGETS))
     literature.fetch_subjects([a, *targets])

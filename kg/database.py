@@ -68,13 +68,14 @@ class Database:
         return shlex.join(["kg", *self._home_option, *words])
 
     @contextmanager
-    def loading(self) -> Iterator[None]:
+    def turn(self, command: str) -> Iterator[None]:
+        """Wait until no other `command`, such as load, runs in this workspace."""
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = FileLock(self.home / "load.lock")
+        lock = FileLock(self.home / f"{command}.lock")
         try:
             lock.acquire(blocking=False)
         except Timeout:
-            self.reporter.say("Waiting for another `kg load` in this workspace to end.")
+            self.reporter.say(f"Waiting for another `kg {command}` in this workspace to end.")
             lock.acquire()
         try:
             yield

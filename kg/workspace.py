@@ -11,6 +11,7 @@ from platformdirs import user_data_path
 
 from kg.cache import digest
 from kg.database import Database
+from kg.discovery.typed import target_entries, typed_term
 from kg.errors import KgError
 from kg.progress import Reporter, counted
 from kg.store.address import address_from_environment
@@ -72,8 +73,8 @@ class Workspace:
         return facts
 
     def find(self, text: str, *, until: int | None = None, limit: int = 10) -> "list[Hit]":
-        state, _, search = self._open(until)
-        text = _typed_term(text)
+        state, _, search = self.open_literature(until)
+        text = typed_term(text)
         hits = search.find(search.resolver.resolve([text])[text], limit)
         self.state().require_revision(state.revision)
         return hits
@@ -82,8 +83,8 @@ class Workspace:
         """The spellings that were matched to a concept, each with its sentences."""
         from kg.discovery.spellings import spellings_of
 
-        state, _, search = self._open(until)
-        spellings = spellings_of(self.database.graph, search.require(_typed_term(term)).subject, until)
+        state, _, search = self.open_literature(until)
+        spellings = spellings_of(self.database.graph, search.require(typed_term(term)).subject, until)
         self.state().require_revision(state.revision)
         return spellings
 
@@ -104,7 +105,7 @@ class Workspace:
         from kg.discovery.runs import save_run
         from kg.discovery.training import corpus_model
         from kg.scoring.measures import MEASURES
-        from loaders.term_lists import Entry, read_pairs, read_targets
+        from loaders.term_lists import read_pairs
 
         if [targets, kind, pairs].count(None) != 2 or (a is None) == (pairs is None):
             raise KgError("Give --a TERM with either --targets FILE or --kind KIND, or give --pairs FILE alone.")
@@ -112,19 +113,16 @@ class Workspace:
         if by not in MEASURES:
             raise KgError(f"--by {by} is not a measure. Choose from: {', '.join(MEASURES)}.")
         pair_entries = read_pairs(Path(pairs)) if pairs else []
-        if isinstance(targets, str | os.PathLike):
-            entries = read_targets(Path(targets), with_gaps=True)
-        else:
-            entries = [Entry(number, _typed_term(text)) for number, text in enumerate(targets or (), 1)]
+        entries = [] if targets is None else target_entries(targets, with_gaps=True)
 
-        state, literature, search = self._open(until)
+        state, literature, search = self.open_literature(until)
         asker = Asker(literature, search, self.reporter, self.home / "reports")
         settings: dict[str, Any] = {"by": by, "new": new, "until": until, "kind": kind and kind.lower()}
         if a is None:
             questions = asker.pairs(pair_entries)
             typed = [f"{x.text}\t{y.text}" for x, y in pair_entries]
         else:
-            start = asker.start(_typed_term(a))
+            start = asker.start(typed_term(a))
             questions = asker.of_kind(a, start, kind) if kind else asker.targets(a, start, entries)
             typed = [entry.text for entry in entries]
             settings |= {"a": start.id, "a_name": start.name}
@@ -152,7 +150,8 @@ class Workspace:
             self.state().require_revision(state.revision)
         return columns, [dict(zip(columns, record, strict=True)) for record in records]
 
-    def _open(self, until: int | None) -> "tuple[GraphState, Literature, Search]":
+    def open_literature(self, until: int | None) -> "tuple[GraphState, Literature, Search]":
+        """What every query starts from. An empty or unfinished graph is refused."""
         from kg.discovery.literature import Literature
         from kg.discovery.search import Search
         from kg.text.lexicon import Lexicon
@@ -166,11 +165,3 @@ class Workspace:
             self.reporter.say(f"--until {until} leaves out {counted(undated, 'article')} with no year.")
         literature = Literature(graph, until)
         return state, literature, Search(literature, Lexicon(self.database.lexicon_folder(state.vocabulary)))
-
-
-def _typed_term(text: str) -> str:
-    from loaders.term_lists import MAX_TERM_CHARACTERS
-
-    if not 0 < len(text.strip()) <= MAX_TERM_CHARACTERS:
-        raise KgError(f"A term must have 1 to {MAX_TERM_CHARACTERS:,} characters.")
-    return " ".join(text.split())

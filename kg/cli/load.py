@@ -80,4 +80,4 @@ def report_load(report: "LoadReport", reporter: Reporter) -> None:
     if report.stale_runs:
         say(f"Now stale: {counted(report.stale_runs, 'saved run')}. Rank again to bring one up to date.")
     if not report.has_vocabulary:
-        say("No vocabulary is loaded, so few concepts were found in the text. Load MeSH and HGNC too.")
+        say("No vocabulary is loaded, so few concepts are found. Run `kg fetch mesh` and `kg fetch hgnc`.")

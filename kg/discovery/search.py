@@ -25,7 +25,7 @@ class Hit(NamedTuple):
 
 class Search:
     def __init__(self, literature: Literature, lexicon: Lexicon) -> None:
-        self._literature, self._lexicon = literature, lexicon
+        self._literature, self.lexicon = literature, lexicon
         self.resolver = Resolver(literature.graph, lexicon, literature.until)
 
     def find(self, meaning: Meaning, limit: int) -> list[Hit]:
@@ -59,7 +59,7 @@ class Search:
     def _near(self, text: str) -> list[Candidate]:
         spelled = [
             (sense.spelling, sense.name if sense.role == Role.PERMUTED else sense.spelling, subject)
-            for sense in self._lexicon.near(text, NEAR_MATCHES)
+            for sense in self.lexicon.near(text, NEAR_MATCHES)
             if sense.role != Role.IDENTIFIER and (subject := self.resolver.subject_of(sense))
         ]
         for row in self._literature.graph.read(

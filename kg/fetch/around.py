@@ -97,10 +97,8 @@ class Around:
         job.result.a = term
 
     def _open(self) -> tuple[Literature, Search, Lexicon]:
-        workspace = self.job.workspace
-        literature = Literature(workspace.database.graph, None)
-        lexicon = Lexicon(workspace.database.lexicon_folder(workspace.state().vocabulary))
-        return literature, Search(literature, lexicon), lexicon
+        _, literature, search = self.job.workspace.open_literature(None)
+        return literature, search, search.lexicon
 
     def _start(self) -> Start:
         subject, query = (None, self.own_query) if self.own_query else self._understand()

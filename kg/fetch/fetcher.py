@@ -1,13 +1,10 @@
 """The Python interface of `kg fetch`."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
-from filelock import FileLock, Timeout
-
+from kg.discovery.typed import target_entries, typed_term
 from kg.errors import KgError
 from kg.fetch import catalogue
 from kg.fetch.eutils import SEARCH_CAP
@@ -16,8 +13,7 @@ from kg.fetch.plan import plan_articles
 from kg.fetch.releases import fetch_baseline, fetch_updates
 from kg.fetch.web import Web
 from kg.progress import counted
-from kg.workspace import StrPath, Workspace, _typed_term
-from loaders.term_lists import Entry, read_targets
+from kg.workspace import StrPath, Workspace
 
 MAX_QUERY_CHARACTERS = 100_000
 A_ARTICLES = 5_000
@@ -115,11 +111,8 @@ class Fetcher:
         _require_within("--max", most, 1)
         _require_within("--per-target", per_target, 1, SEARCH_CAP)
         _require_within("--links", links, 0, 1_000)
-        if isinstance(targets, str | os.PathLike):
-            entries = read_targets(Path(targets))
-        elif not (entries := [Entry(number, _typed_term(text)) for number, text in enumerate(targets, 1)]):
-            raise KgError("Give at least one target.")
-        a, query = _typed_term(a), None if query is None else _typed_query(query)
+        entries = target_entries(targets)
+        a, query = typed_term(a), None if query is None else _typed_query(query)
         with self._job() as job:
             Around(job, a, entries, query, most, per_target, links).run()
         return job.result
@@ -137,21 +130,10 @@ class Fetcher:
     def _job(self) -> Iterator[Job]:
         workspace = self.workspace
         workspace.state()  # a database that cannot be used should fail before the download, not after it
-        workspace.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        downloads = workspace.home / "downloads"
-        downloads.mkdir(exist_ok=True)
-        lock = FileLock(workspace.home / "fetch.lock")
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            workspace.reporter.say("Waiting for another `kg fetch` in this workspace to end.")
-            lock.acquire()
-        try:
-            web = Web(workspace.reporter)
-            with closing(web):
-                yield Job(workspace, downloads, web, self.confirm, self.on_load)
-        finally:
-            lock.release()
+        with workspace.database.turn("fetch"), closing(Web(workspace.reporter)) as web:
+            downloads = workspace.home / "downloads"
+            downloads.mkdir(exist_ok=True)
+            yield Job(workspace, downloads, web, self.confirm, self.on_load)
 
 
 def _typed_query(query: str) -> str:

@@ -61,7 +61,7 @@ def load(
     report = LoadReport(ignored_files=ignored)
     if database.server and not database.exists:
         database.server.download()
-    with database.loading():
+    with database.turn("load"):
         state = read_state(database.graph) if database.exists else GraphState()
         files = plan.new_sources(formats, state, corpus_only)
         report.skipped["files that were already loaded"] = len(formats) - len(files)
@@ -123,6 +123,7 @@ class _Load:
         claim.release(replaced, revision=revision, vocabulary=names, tagging=tagging)
 
         self.report.files = len(files)
+        self.report.has_vocabulary = self.tables.has(Table.CONCEPTS, Table.UMLS_NAMES)
         self.report.rows = Counter(
             {name: rows for name, rows in self.staging.counts.rows.items() if name in list(Table)}
         )
@@ -147,7 +148,6 @@ class _Load:
     def _vocabulary(self) -> vocabulary.Vocabulary:
         with self.step("Merging the vocabularies"):
             merged = vocabulary.Vocabulary(self.tables)
-        self.report.has_vocabulary = bool(merged.size)
         self.report.unapplied_corrections = merged.corrections.unapplied
         return merged
 

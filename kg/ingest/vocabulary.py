@@ -134,8 +134,8 @@ class Vocabulary:
             sql.execute(_FACTS.format(concepts_a_pass=CONCEPTS_A_PASS))
             self._genes = _genes_of_products(sql)
             sql.register("genes", table(list(self._genes.items()), pa.schema({"id": pa.string(), "gene": pa.string()})))
-            self.size = count(sql, "nodes")
-            self.files = [tables.folder / f"vocabulary-{n}.parquet" for n in range(1 + self.size // CONCEPTS_A_PASS)]
+            passes = 1 + count(sql, "nodes") // CONCEPTS_A_PASS
+            self.files = [tables.folder / f"vocabulary-{n}.parquet" for n in range(passes)]
             for number, file in enumerate(self.files):
                 sql.execute(f"CREATE OR REPLACE TABLE these AS SELECT id FROM nodes WHERE pass = {number}")
                 sql.sql(f"""

@@ -58,7 +58,7 @@ class GraphState:
     def require_loaded(self, command: Callable[..., str]) -> None:
         self.require_finished(command)
         if not self.loaded:
-            raise KgError("Nothing is loaded yet. Start with `kg load PATH...`, or try `kg demo`.")
+            raise KgError("Nothing is loaded yet. Start with `kg load PATH...` or `kg fetch around`, or try `kg demo`.")
 
 
 def read_state(graph: Graph) -> GraphState:

@@ -9,7 +9,6 @@ from typer.testing import CliRunner
 from kg.cli.main import app
 from kg.errors import KgError
 from kg.fetch import Fetcher
-from kg.ingest.load import load
 from kg.store.bolt_writer import BoltWriter
 from tests.publishers import Notes, answer, unharmed
 from tests.support import pubmed_article, write, write_pubmed, write_vocabularies
@@ -167,7 +166,7 @@ def test_the_baseline_then_each_update_once_and_never_another_year(workspace, pu
     stop_a_load(monkeypatch)
     with pytest.raises(KeyboardInterrupt):
         fetcher.updates()
-    load(workspace.database, [], None, False, abandon=True)  # a file that was given up is not applied
+    workspace.load([], abandon=True)  # a file that was given up is not applied
     assert [path.name for path in fetcher.updates().files] == ["pubmed26n0004.xml.gz"]
     assert articles(workspace) == {1: "New", 3: "By hand"}
     assert fetcher.updates().files == []
