@@ -14,7 +14,7 @@ from kg.progress import Reporter
 from kg.server.managed import ManagedServer
 from kg.server.settings import USUAL_HTTP_PORT
 from kg.store.address import Address
-from kg.store.graph import Graph
+from kg.store.graph import Graph, ServerFailedError
 from kg.store.state import read_state
 
 # Raise this when a change alters what is tagged: the next load then tags the stored articles again.
@@ -40,10 +40,21 @@ class Database:
 
     @property
     def graph(self) -> Graph:
-        """The connection. The managed server is started if need be."""
-        if self._graph is None:
-            self._graph = Graph(self._place if isinstance(self._place, Address) else self._place.start())
+        """The connection. The managed server is started, or restarted, if need be."""
+        if self._graph is None or self._graph.is_lost:
+            self.close()
+            self._graph = Graph(self._place) if isinstance(self._place, Address) else self._working(self._place)
         return self._graph
+
+    def _working(self, server: ManagedServer) -> Graph:
+        graph = Graph(server.start(), server)
+        try:
+            graph.read("state")
+        except ServerFailedError:
+            graph.close()
+            self.reporter.say("Neo4j had failed, and is restarted.")
+            return Graph(server.start(), server)
+        return graph
 
     @property
     def browser_url(self) -> str:

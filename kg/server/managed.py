@@ -33,6 +33,7 @@ from kg.store.address import Address
 
 START_SECONDS = 600  # recovery after a crash can be long
 STOP_SECONDS = 180
+SPARE_MEGABYTES = 200
 _USUAL_PORTS = Ports(USUAL_BOLT_PORT, USUAL_HTTP_PORT)
 _JVM_OPTIONS = (
     *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),
@@ -85,6 +86,19 @@ class ManagedServer:
             if process:
                 _end(process)
         return True
+
+    def require_room(self) -> None:
+        """Neo4j takes a failed write badly, so kg stops before the disk is full."""
+        if shutil.disk_usage(self.folder).free < SPARE_MEGABYTES * 10**6:
+            raise KgError(
+                f"Under {SPARE_MEGABYTES} MB of disk space are left for {self.folder}. "
+                "Free some, and run the command again."
+            )
+
+    def kill(self) -> None:
+        """After a failed write. An orderly stop would repeat that write, and damage the log beyond recovery."""
+        if process := self._process():
+            _end(process, grace_seconds=0)
 
     def replace_database(self, import_arguments: list[str]) -> None:
         """Build the database from CSV files with Neo4j's bulk importer. What it held is lost."""
@@ -224,10 +238,11 @@ def _write_private(path: Path, text: str) -> None:
     draft.replace(path)
 
 
-def _end(process: psutil.Process) -> None:
-    deadline = time.monotonic() + STOP_SECONDS
+def _end(process: psutil.Process, grace_seconds: int = STOP_SECONDS) -> None:
+    deadline = time.monotonic() + grace_seconds
     with suppress(psutil.NoSuchProcess):
-        process.terminate()
+        if grace_seconds:
+            process.terminate()
         # In a container, nothing may reap the process. Its threads hold the store's lock until they end.
         while process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1:
             if time.monotonic() > deadline:

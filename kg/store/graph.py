@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Protocol
 
 import neo4j
 from neo4j import exceptions
@@ -13,6 +13,19 @@ from kg.store.address import Address
 from kg.store.queries import library
 
 OLDEST_SERVER = (5, 26)
+_FAILURE = re.compile(r"Neo\.DatabaseError\.(Transaction\.|.*needs to be restarted)|Neo\.\S+\.DatabaseUnavailable")
+
+
+class ServerFailedError(KgError):
+    """Neo4j runs and cannot serve, as after a write to a full disk. It stays so until it is restarted."""
+
+
+class Keeper(Protocol):
+    """Looks after a server that kg runs."""
+
+    def require_room(self) -> None: ...
+
+    def kill(self) -> None: ...
 
 
 class Transaction:
@@ -24,8 +37,9 @@ class Transaction:
 
 
 class Graph:
-    def __init__(self, address: Address) -> None:
-        self.address = address
+    def __init__(self, address: Address, keeper: Keeper | None = None) -> None:
+        self.address, self._keeper = address, keeper
+        self.is_lost = False
         with self._explained():
             credentials = (address.username, address.password) if address.password else None
             self._driver = neo4j.GraphDatabase.driver(
@@ -68,6 +82,8 @@ class Graph:
 
     @contextmanager
     def _session(self, *, write: bool) -> Iterator[neo4j.Session]:
+        if write and self._keeper:
+            self._keeper.require_room()
         mode = neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS
         with (
             self._explained(),
@@ -91,8 +107,17 @@ class Graph:
         except exceptions.ConfigurationError as error:
             raise KgError(f"NEO4J_URI={uri} is not usable. Write it as bolt://HOST:7687.") from error
         except exceptions.DriverError as error:
+            self.is_lost = True
             raise KgError(f"Neo4j at {uri} does not answer. Check that it runs, then run the command again.") from error
         except exceptions.Neo4jError as error:
+            if _FAILURE.match(f"{error.code} {error.message}"):
+                self.is_lost = True
+                if self._keeper:
+                    self._keeper.kill()
+                remedy = "Free some, and" if self._keeper else "Free some, restart it, and"
+                raise ServerFailedError(
+                    f"Neo4j at {uri} failed, most likely for lack of disk space. {remedy} run the command again."
+                ) from error
             if error.code == "Neo.ClientError.Statement.AccessMode":
                 raise KgError("This query would change the graph. Add --write to allow that.") from error
             raise KgError(f"Neo4j says: {error.message}") from error

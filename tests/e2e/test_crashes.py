@@ -132,6 +132,16 @@ def test_a_load_that_cannot_write_its_files_ends_cleanly(victim, snapshot, tmp_p
     assert snapshot(victim) == before
 
 
+def test_a_load_ends_cleanly_when_neo4j_cannot_write_and_the_next_one_finishes(victim, undisturbed, snapshot, tmp_path):
+    file = write_articles(tmp_path / "more.xml", range(100, 120), 2025)
+    victim.database.server._process().rlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+    with pytest.raises(KgError, match="disk space"):
+        victim.load([file])
+    for workspace in (victim, undisturbed):
+        workspace.load([file])
+    assert snapshot(victim) == snapshot(undisturbed)
+
+
 def test_two_loads_at_once_both_finish(victim, undisturbed, snapshot, tmp_path):
     files = [write_articles(tmp_path / f"{n}.xml", range(140 + 20 * n, 200 + 20 * n), 2026 + n) for n in (0, 1)]
     loads = [subprocess.Popen([sys.executable, "-m", "kg", "--home", victim.home, "load", file]) for file in files]
