@@ -97,13 +97,14 @@ class Workspace:
         pairs: StrPath | None = None,
         by: str = "score",
         new: bool = False,
+        min_articles: int = 1,
         until: int | None = None,
     ) -> "Ranking":
         """Rank `targets` (a file or a list) or all of a `kind` against `a`, or rank a file of `pairs`."""
         from kg.discovery.questions import Asker
         from kg.discovery.ranking import rank
         from kg.discovery.runs import save_run
-        from kg.discovery.training import corpus_model
+        from kg.discovery.training import trained_scorer
         from kg.scoring.measures import MEASURES
         from loaders.term_lists import read_pairs
 
@@ -118,6 +119,7 @@ class Workspace:
         state, literature, search = self.open_literature(until)
         asker = Asker(literature, search, self.reporter, self.home / "reports")
         settings: dict[str, Any] = {"by": by, "new": new, "until": until, "kind": kind and kind.lower()}
+        settings["min_articles"] = min_articles
         if a is None:
             questions = asker.pairs(pair_entries)
             typed = [f"{x.text}\t{y.text}" for x, y in pair_entries]
@@ -127,8 +129,8 @@ class Workspace:
             typed = [entry.text for entry in entries]
             settings |= {"a": start.id, "a_name": start.name}
 
-        get_model = partial(corpus_model, self.database, state.revision, literature)
-        ranking = rank(questions, literature, get_model, self.reporter, by=by, new=new)
+        get_scorer = partial(trained_scorer, self.database, state.revision, literature)
+        ranking = rank(questions, literature, get_scorer, self.reporter, by=by, new=new, min_articles=min_articles)
         ranking.run = digest(settings | {"a_name": None}, sorted({text.lower() for text in typed}))[:10]
         save_run(self.database.graph, ranking, settings | {"revision": state.revision, "kg_version": version("kg")})
         return ranking

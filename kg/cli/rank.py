@@ -24,6 +24,8 @@ def rank(
     pairs: Annotated[Path | None, typer.Option(metavar="FILE", help="A table with the columns a and c.")] = None,
     by: Annotated[str, typer.Option(metavar="MEASURE", help="Sort by this. See `kg measures`.")] = "score",
     new: Annotated[bool, typer.Option("--new", help="Only targets that share no article with A.")] = False,
+    min_articles: Annotated[int, typer.Option(min=1, metavar="N", help="Only targets with N articles or more.")] = 1,
+    signals: Annotated[bool, typer.Option("--signals", help="Show what raised each score, in place of via.")] = False,
     top: Annotated[int | None, typer.Option(min=1, metavar="N", help="Output only the first N rows.")] = None,
     until: UntilOption = None,
     format: FormatOption = None,
@@ -36,11 +38,15 @@ def rank(
     """
     output = Output(format, out, (targets, pairs))
     workspace = open_workspace(context, home)
-    ranking = workspace.rank(a, targets=targets, kind=kind, pairs=pairs, by=by, new=new, until=until)
-    show_ranking(workspace, ranking, output, top, one_a=pairs is None)
+    ranking = workspace.rank(
+        a, targets=targets, kind=kind, pairs=pairs, by=by, new=new, min_articles=min_articles, until=until
+    )
+    show_ranking(workspace, ranking, output, top, one_a=pairs is None, last="signals" if signals else "via")
 
 
-def show_ranking(workspace: "Workspace", ranking: "Ranking", output: Output, top: int | None, *, one_a: bool) -> None:
+def show_ranking(
+    workspace: "Workspace", ranking: "Ranking", output: Output, top: int | None, *, one_a: bool, last: str = "via"
+) -> None:
     from kg.discovery.runs import browser_query
 
     say = workspace.reporter.say
@@ -66,7 +72,7 @@ def show_ranking(workspace: "Workspace", ranking: "Ranking", output: Output, top
             for row in rows
         ]
         carried = fitting([name for name in ranking.carried if name not in columns], columns, shown, VIA_WIDTH)
-        output.write([*columns, *carried, "via"], shown)
+        output.write([*columns, *carried, last], shown)
         if len(rows) < len(ranking.rows):
             say(f"Showing {len(rows):,} of {len(ranking.rows):,} rows. For all rows and measures: --out ranking.csv")
     else:

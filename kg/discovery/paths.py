@@ -46,12 +46,12 @@ class PathFinder:
 
     def to(self, targets: Sequence[Subject]) -> list[Paths]:
         literature = self._literature
-        ids = [target.id for target in targets if not target.is_own_term]
+        ids = [target.id for target in targets if not (target.is_own_term or target.variants)]
         rows = literature.graph.read("rank/paths", targets=ids, first_steps=self._steps, until=literature.until)
         found = {row["id"]: row["paths"] for row in rows}
         for target in targets:
-            if target.is_own_term:
-                # Its links lack the articles that only spell it out, so it is walked from its articles as A is.
+            if target.is_own_term or target.variants:
+                # Its links lack the articles of its other wordings, so it is walked from its articles as A is.
                 steps = _steps_from(target, literature).items()
                 found[target.id] = [(self._steps[term], both) for term, both in steps if term in self._steps]
         for concept, terms in literature.claimed_steps(targets, self._steps).items():

@@ -11,7 +11,6 @@ from typing import Any
 from kg.discovery.literature import Literature, shared
 from kg.discovery.questions import Question
 from kg.discovery.scorer import Scorer
-from kg.models.corpus_model import CorpusModel
 from kg.progress import Reporter, counted
 from kg.scoring.measures import MEASURES
 
@@ -21,7 +20,7 @@ FIRST_COLUMNS = (
     *("rank", "a", "a_name", "c", "c_name", "target", "status", "score"),
     *("shared_articles", "c_articles", "via"),
 )
-_OWN_COLUMNS = list(dict.fromkeys([*FIRST_COLUMNS, *MEASURES, "predication_articles"]))
+_OWN_COLUMNS = list(dict.fromkeys([*FIRST_COLUMNS, *MEASURES, "predication_articles", "signals"]))
 
 Row = dict[str, Any]
 
@@ -37,7 +36,7 @@ class Status(StrEnum):
 class Ranking:
     rows: list[Row]
     by: str
-    statuses: Counter[str]  # of all the questions, also those that `new` left out
+    statuses: Counter[str]  # of all the questions, also those that a filter left out
     scoring_seconds: float = 0.0
     median_region: int = 0
     run: str = ""
@@ -55,11 +54,12 @@ class Ranking:
 def rank(
     questions: Sequence[Question],
     literature: Literature,
-    get_model: Callable[[], CorpusModel],
+    get_scorer: Callable[[], Scorer],
     reporter: Reporter,
     *,
     by: str,
     new: bool,
+    min_articles: int,
 ) -> Ranking:
     literature.fetch_subjects(end for question in questions for end in (question.a, question.c) if end)
     carried = _carried_names(questions[0].extras if questions else ())
@@ -68,6 +68,8 @@ def rank(
     statuses = Counter(row["status"] for _, row in rows)
     if new:
         rows = [(question, row) for question, row in rows if row["status"] == Status.NEW]
+    if min_articles > 1:
+        rows = [(question, row) for question, row in rows if (row["c_articles"] or 0) >= min_articles]
     ranking = Ranking([row for _, row in rows], by, statuses, carried=list(carried.values()))
     wanted = {
         (question.a, question.c): row
@@ -75,11 +77,11 @@ def rank(
         if question.a and question.c and row["status"] != Status.NO_LITERATURE and question.a.id not in question.c.ids
     }
     if wanted:
-        scorer = Scorer(literature, get_model())
+        scorer = get_scorer()
         started = time.perf_counter()
         regions = []
         with reporter.step(f"Scoring {counted(len(wanted), 'pair')}", len(wanted)) as advance:
-            for pair, measures, via, region_articles in scorer.score(list(wanted)):
+            for pair, measures, via, region_articles, _ in scorer.score(list(wanted)):
                 wanted[pair].update(
                     {name: float(f"{value:.{SIGNIFICANT_DIGITS}g}") for name, value in measures.items()}
                 )

@@ -17,7 +17,8 @@ from kg.machine import chunks, cores, map_ahead
 from kg.models.corpus_model import CorpusModel
 from kg.models.embedding import Floats, lengths
 from kg.models.tokens import concept_token
-from kg.scoring.batch import Articles, PairPlan, Step, score_pairs
+from kg.scoring.batch import Articles, PairPlan, Step, build_pairs, score_pairs
+from kg.scoring.pair import Pair
 
 PAIRS_A_FETCH = 200
 PAIRS_A_TASK = 20
@@ -33,6 +34,7 @@ class Scored(NamedTuple):
     measures: dict[str, float]
     via: list[str]  # names of linking terms, best first
     region_articles: int
+    signals: dict[str, float]  # what each signal adds to the score, the largest first
 
 
 class _Planned(NamedTuple):
@@ -43,7 +45,7 @@ class _Planned(NamedTuple):
 
 class Scorer:
     def __init__(self, literature: Literature, model: CorpusModel) -> None:
-        self._literature, self._model = literature, model
+        self._literature, self.model = literature, model
         self._shelf = Shelf(literature, model)
         self._finder: PathFinder | None = None
         self._vectors: dict[Subject, Floats] = {}
@@ -57,11 +59,18 @@ class Scorer:
             for results in map_ahead(threads, self._score_task, self._tasks(sorted(pairs)), ahead):
                 yield from results
 
+    def inspect(self, pair: SubjectPair) -> tuple[Scored, Pair]:
+        """One pair's result, and all that its measures were computed from."""
+        with threadpool_limits(1):
+            articles, planned = next(self._tasks([pair]))
+            built = next(build_pairs(self.model, articles, [planned[0].plan]))
+            return self._score_task((articles, planned))[0], built
+
     def _score_task(self, task: tuple[Articles, Sequence[_Planned]]) -> list[Scored]:
         articles, planned = task
-        scores = score_pairs(self._model, articles, [each.plan for each in planned])
+        scores = score_pairs(self.model, articles, [each.plan for each in planned])
         return [
-            Scored(pair, measures, via, len(plan.region))
+            Scored(pair, measures, via, len(plan.region), {})
             for (pair, via, plan), measures in zip(planned, scores, strict=True)
         ]
 
@@ -77,7 +86,7 @@ class Scorer:
         found: list[Paths] = []
         for a, group in groupby(pairs, key=lambda pair: pair[0]):
             if self._finder is None or self._finder.a != a:
-                self._finder = PathFinder(literature, a, self._model.articles)
+                self._finder = PathFinder(literature, a, self.model.articles)
             found += self._finder.to([c for _, c in group])
         literature.fetch_mentions(term for paths in found for term in paths.strongest)
         self._find_vectors({subject for pair in pairs for subject in pair})
@@ -90,18 +99,18 @@ class Scorer:
         around = [literature.mentioning[term] for term in paths.strongest]
         steps = [(_step(a_keys, keys), _step(keys, c_keys)) for keys in around]
         keys = region((a_keys, c_keys), around)
-        if len(keys) < min(REGION_ARTICLES, self._model.articles):
+        if len(keys) < min(REGION_ARTICLES, self.model.articles):
             # Few paths or none: widen by what lies near A, near C, and between them in the embedding.
             directions = vectors / lengths(vectors)
             places = (*directions, directions.sum(axis=0))
-            near = [term for place in places for term in self._model.nearest_concepts(place, EMBEDDING_NEIGHBOURS)]
+            near = [term for place in places for term in self.model.nearest_concepts(place, EMBEDDING_NEIGHBOURS)]
             literature.fetch_mentions(near)
             keys = widened(keys, [literature.mentioning[term] for term in near])
         via = [literature.facts[term].name for term in paths.strongest]
         return _Planned(pair, via, PairPlan(vectors, len(c_keys), paths.links, steps, keys))
 
     def _find_vectors(self, subjects: set[Subject]) -> None:
-        model = self._model
+        model = self.model
         rare: dict[Subject, Keys] = {}
         for subject in subjects - self._vectors.keys():
             row = model.token_rows.get(concept_token(subject.id, subject.name))

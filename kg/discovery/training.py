@@ -21,6 +21,10 @@ SCALE_PAIRS = 100
 KEPT_MODELS = 6
 
 
+def trained_scorer(database: Database, revision: str, literature: Literature) -> Scorer:
+    return Scorer(literature, corpus_model(database, revision, literature))
+
+
 def corpus_model(database: Database, revision: str, literature: Literature) -> CorpusModel:
     def fit(folder: Path) -> None:
         rows = database.graph.read("train/sample", until=literature.until, limit=TRAINING_ARTICLES)

@@ -1,6 +1,6 @@
 """Scoring a batch of pairs: a plain function of arrays and the corpus model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -51,6 +51,13 @@ class PairPlan(NamedTuple):
 
 
 def score_pairs(model: CorpusModel, articles: Articles, plans: Sequence[PairPlan]) -> list[dict[str, float]]:
+    return [
+        {name: float(measure.compute(pair)) for name, measure in MEASURES.items()}
+        for pair in build_pairs(model, articles, plans)
+    ]
+
+
+def build_pairs(model: CorpusModel, articles: Articles, plans: Sequence[PairPlan]) -> Iterator[Pair]:
     events: dict[bytes, Event] = {}  # pairs with one A share their first steps
 
     def event(step: Step) -> Event:
@@ -60,7 +67,6 @@ def score_pairs(model: CorpusModel, articles: Articles, plans: Sequence[PairPlan
             events[key] = Event(0, *np.unique(terms, return_counts=True))
         return events[key]._replace(articles=step.articles)
 
-    scores = []
     for plan in plans:
         rows = articles.rows(plan.region)
         topics = fit_region(articles.tokens[rows], articles.mixtures[rows], model.topics)
@@ -68,10 +74,11 @@ def score_pairs(model: CorpusModel, articles: Articles, plans: Sequence[PairPlan
         centroids = topics.probabilities.T @ vectors
         token_cosines = vectors @ (plan.ends / lengths(plan.ends)).T / model.lengths[topics.tokens]
         nodes = np.vstack([plan.ends, centroids])
-        pair = Pair(
+        yield Pair(
             c_articles=plan.c_articles,
             links=plan.links,
             ends=plan.ends,
+            topics=topics,
             centroids=centroids,
             topic_similarity=token_cosines.T @ topics.probabilities,
             network=build_network(cosines(nodes, nodes)),
@@ -81,5 +88,3 @@ def score_pairs(model: CorpusModel, articles: Articles, plans: Sequence[PairPlan
             ],
             scales=model.scales,
         )
-        scores.append({name: float(measure.compute(pair)) for name, measure in MEASURES.items()})
-    return scores

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kg.models.embedding import Floats
+from kg.models.topics import RegionTopics
 from kg.scoring.events import EventSimilarity
 from kg.scoring.network import TopicNetwork
 
@@ -24,6 +25,7 @@ class Pair:
     c_articles: int
     links: Links
     ends: Floats  # the vectors of A and C
+    topics: RegionTopics
     centroids: Floats  # topics x dimensions
     topic_similarity: NDArray[np.floating]  # 2 x topics: the mean cosine of A, and of C, with a topic's tokens
     network: TopicNetwork

@@ -38,10 +38,9 @@ def test_every_measure_is_documented():
 
 def test_every_query_has_a_comment_and_every_inner_one_is_used():
     source = "".join(path.read_text() for path in (ROOT / "kg").rglob("*.py"))
+    folders = "|".join({name.split("/")[0] for name in library() if "/" in name})
     assert all(text.startswith("// ") for text in library().values())
-    assert {name for name in library() if "/" in name} == set(
-        re.findall(r'"((?:fetch|load|rank|terms|train)/\w+)"', source)
-    )
+    assert {name for name in library() if "/" in name} == set(re.findall(rf'"((?:{folders})/\w+)"', source))
 
 
 def test_a_csv_cell_is_never_a_formula(tmp_path):

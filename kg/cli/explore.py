@@ -1,0 +1,5 @@
+"""`kg explore`"""
+
+from collections.abc import Callable
+
+COMMANDS: tuple[Callable[..., None], ...] = ()

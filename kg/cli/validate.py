@@ -1,0 +1,5 @@
+"""`kg validate`"""
+
+from collections.abc import Callable
+
+COMMANDS: tuple[Callable[..., None], ...] = ()

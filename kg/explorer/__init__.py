@@ -1,0 +1,1 @@
+"""The Hypothesis Explorer: a local web page."""

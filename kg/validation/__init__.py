@@ -1,0 +1,1 @@
+"""Testing a ranking on the years after a cut."""
