@@ -1,6 +1,6 @@
 """How long work tells the user what it is doing."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 Advance = Callable[[float], None]
@@ -19,3 +19,7 @@ class Reporter:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def some_of(names: Sequence[str], shown: int = 3) -> str:
+    return "; ".join([*names[:shown], *[f"{len(names) - shown:,} more"] * (len(names) > shown)])

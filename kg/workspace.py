@@ -2,28 +2,32 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from platformdirs import user_data_path
 
-from kg.cache import digest
 from kg.database import Database
-from kg.discovery.typed import target_entries, typed_term
+from kg.discovery.path_options import PathOptions, path_measure
+from kg.discovery.runs import SavedRun, delete_runs, read_run, rename_run
+from kg.discovery.typed import Term, typed_term
 from kg.errors import KgError
 from kg.progress import Reporter, counted
-from kg.store.address import address_from_environment
+from kg.store.address import Address, address_from_environment
+from kg.store.graph import Graph
 from kg.store.queries import library, parameter_names
 from kg.store.state import GraphState, read_state
 
 # The heavy libraries are imported by the commands that need them, so that the others start quickly.
 if TYPE_CHECKING:
+    from kg.discovery.inquiry import Inquiry
     from kg.discovery.literature import Literature
+    from kg.discovery.path_table import PathTable
     from kg.discovery.ranking import Ranking
     from kg.discovery.search import Hit, Search
     from kg.discovery.spellings import Spellings
+    from kg.evidence.edges import Edge
+    from kg.evidence.explanation import Explanation
     from kg.ingest.load import LoadReport
 
 StrPath = str | os.PathLike[str]
@@ -34,13 +38,21 @@ def default_home() -> Path:
 
 
 class Workspace:
-    """A graph and its caches. NEO4J_URI chooses the user's own server, unless `managed` is set."""
+    """A graph and its caches. `address` chooses the user's own server, as does NEO4J_URI unless `managed` is set."""
 
-    def __init__(self, home: StrPath | None = None, reporter: Reporter | None = None, *, managed: bool = False) -> None:
+    def __init__(
+        self,
+        home: StrPath | None = None,
+        reporter: Reporter | None = None,
+        *,
+        managed: bool = False,
+        address: Address | None = None,
+    ) -> None:
         self.home = Path(home).expanduser().resolve() if home else default_home()
         self.reporter = reporter or Reporter()
         home_option = [] if self.home == default_home() else ["--home", str(self.home)]
-        self.database = Database(self.home, None if managed else address_from_environment(), self.reporter, home_option)
+        address = address or (None if managed else address_from_environment())
+        self.database = Database(self.home, address, self.reporter, home_option)
 
     def __enter__(self) -> Self:
         return self
@@ -90,7 +102,7 @@ class Workspace:
 
     def rank(
         self,
-        a: str | None = None,
+        a: Term | None = None,
         *,
         targets: StrPath | Sequence[str] | None = None,
         kind: str | None = None,
@@ -98,42 +110,86 @@ class Workspace:
         by: str = "score",
         new: bool = False,
         min_articles: int = 1,
+        narrower: bool = False,
+        compounds: bool = False,
+        name: str | None = None,
         until: int | None = None,
     ) -> "Ranking":
         """Rank `targets` (a file or a list) or all of a `kind` against `a`, or rank a file of `pairs`."""
-        from kg.discovery.questions import Asker
-        from kg.discovery.ranking import rank
-        from kg.discovery.runs import save_run
-        from kg.discovery.training import trained_scorer
-        from kg.scoring.measures import MEASURES
-        from loaders.term_lists import read_pairs
+        from kg.discovery.rank_run import RankRequest
 
-        if [targets, kind, pairs].count(None) != 2 or (a is None) == (pairs is None):
-            raise KgError("Give --a TERM with either --targets FILE or --kind KIND, or give --pairs FILE alone.")
-        by = by.lower()
-        if by not in MEASURES:
-            raise KgError(f"--by {by} is not a measure. Choose from: {', '.join(MEASURES)}.")
-        pair_entries = read_pairs(Path(pairs)) if pairs else []
-        entries = [] if targets is None else target_entries(targets, with_gaps=True)
+        request = RankRequest(a, targets, kind, pairs, by, new, min_articles, compounds, name)
+        return request.run(self.inquiry(until, narrower))
 
-        state, literature, search = self.open_literature(until)
-        asker = Asker(literature, search, self.reporter, self.home / "reports")
-        settings: dict[str, Any] = {"by": by, "new": new, "until": until, "kind": kind and kind.lower()}
-        settings["min_articles"] = min_articles
-        if a is None:
-            questions = asker.pairs(pair_entries)
-            typed = [f"{x.text}\t{y.text}" for x, y in pair_entries]
-        else:
-            start = asker.start(typed_term(a))
-            questions = asker.of_kind(a, start, kind) if kind else asker.targets(a, start, entries)
-            typed = [entry.text for entry in entries]
-            settings |= {"a": start.id, "a_name": start.name}
+    def paths(
+        self,
+        a: Term,
+        c: Term | None = None,
+        *,
+        by: str = "score",
+        top: int | None = None,
+        narrower: bool = False,
+        until: int | None = None,
+        measures: bool = True,
+        **filters: Any,
+    ) -> "PathTable":
+        """The A-B-C paths from `a` to `c`, or to terms that no article joins it to.
 
-        get_scorer = partial(trained_scorer, self.database, state.revision, literature)
-        ranking = rank(questions, literature, get_scorer, self.reporter, by=by, new=new, min_articles=min_articles)
-        ranking.run = digest(settings | {"a_name": None}, sorted({text.lower() for text in typed}))[:10]
-        save_run(self.database.graph, ranking, settings | {"revision": state.revision, "kg_version": version("kg")})
-        return ranking
+        `filters` are the fields of PathOptions. Without `measures`, only those that `by` needs are computed.
+        """
+        from kg.discovery.path_table import find_paths
+
+        options, by = PathOptions(**filters), path_measure(by)
+        options.check(closed=c is not None)
+        inquiry = self.inquiry(until, narrower)
+        table = find_paths(inquiry, *inquiry.ends(a, c), options, by=by, top=top, measures=measures)
+        inquiry.require_unchanged()
+        return table
+
+    def evidence(self, x: Term, y: str, *, top: int = 10, narrower: bool = False, until: int | None = None) -> "Edge":
+        """The sentences and predicates that join an end of a path, `x`, to one term, `y`."""
+        from kg.evidence.edges import edge_to_term
+
+        inquiry = self.inquiry(until, narrower)
+        edge = edge_to_term(inquiry.asker.start(x), inquiry.concept(y), inquiry.literature, top)
+        inquiry.require_unchanged()
+        return edge
+
+    def explain(
+        self,
+        a: Term,
+        c: Term,
+        *,
+        top: int = 10,
+        sentences: int = 3,
+        narrower: bool = False,
+        until: int | None = None,
+        model: bool = True,
+        **filters: Any,
+    ) -> "Explanation":
+        """Why `a` and `c` might be related. Without `model` it has no score or topics, and never waits for training."""
+        from kg.evidence.explanation import explain
+
+        options = PathOptions(**filters)
+        options.check(closed=True)
+        inquiry = self.inquiry(until, narrower)
+        start = inquiry.asker.start(a)
+        found = explain(inquiry, start, inquiry.other_end(start, c), options, top=top, sentences=sentences, model=model)
+        inquiry.require_unchanged()
+        return found
+
+    def runs(self) -> list[dict[str, Any]]:
+        """The saved rankings, newest first."""
+        return [] if self.state().is_empty else self.cypher("runs")[1]
+
+    def saved_run(self, run: str, top: int | None = None) -> SavedRun:
+        return read_run(self._loaded_graph(), run, top)
+
+    def rename_run(self, run: str, name: str) -> None:
+        rename_run(self._loaded_graph(), run, name)
+
+    def delete_run(self, *names: str) -> None:
+        delete_runs(self._loaded_graph(), list(names))
 
     def cypher(
         self, query: str, parameters: dict[str, Any] | None = None, *, write: bool = False
@@ -151,6 +207,16 @@ class Workspace:
         if not write:
             self.state().require_revision(state.revision)
         return columns, [dict(zip(columns, record, strict=True)) for record in records]
+
+    def _loaded_graph(self) -> Graph:
+        self.state().require_loaded(self.database.command)
+        return self.database.graph
+
+    def inquiry(self, until: int | None, narrower: bool = False) -> "Inquiry":
+        from kg.discovery.inquiry import Inquiry
+
+        state, literature, search = self.open_literature(until)
+        return Inquiry(self.database, state.revision, literature, search, narrower)
 
     def open_literature(self, until: int | None) -> "tuple[GraphState, Literature, Search]":
         """What every query starts from. An empty or unfinished graph is refused."""

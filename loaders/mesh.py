@@ -81,6 +81,7 @@ def _record(element: Element, ui_tag: str, name_tag: str, source: SourceFile) ->
         mapped_to=[mesh_id(mapped.lstrip("*")) for mapped in texts("HeadingMappedToList", "DescriptorUI")],
         xrefs=[],
         revised=date_of(children.get("DateRevised", children.get("LastUpdated"))),
+        actions=texts("PharmacologicalActionList", "String"),
     )
 
 

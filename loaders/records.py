@@ -53,6 +53,7 @@ class ConceptRecord(NamedTuple):
     revised: int  # YYYYMMDD, or 0 where the source gives no date
     cuis: Sequence[str] = ()
     semantic_types: Sequence[str] = ()  # such as T047
+    actions: Sequence[str] = ()  # the names of MeSH's pharmacological actions
 
 
 class Block(NamedTuple):

@@ -53,6 +53,7 @@ _COLUMNS: dict[Table, dict[str, pa.DataType]] = {
         "revised": _INT,
         "cuis": _TEXTS,
         "semantic_types": _TEXTS,
+        "actions": _TEXTS,
     },
     # `record` is the id of the MeSH or HGNC record that gave the name.
     Table.UMLS_NAMES: {"cui": _TEXT, "name": _TEXT, "preferred": _FLAG, "term_type": _TEXT, "record": _TEXT},

@@ -1,4 +1,4 @@
-"""The semantic types of the UMLS Semantic Network, and the kind that each gives a concept."""
+"""The semantic types of the UMLS Semantic Network, their groups, and the kind that each gives a concept."""
 
 from typing import NamedTuple
 
@@ -35,3 +35,29 @@ SEMANTIC_TYPES = [
     for precedence, (kind, entries) in enumerate(_TYPES.items())
     for entry in entries.split()
 ]
+
+_GROUPS = {
+    "ACTI": "51-57 64 66",
+    "ANAT": "17-18 21-26 29-31",
+    "CHEM": "103-104 109 114 116 120-123 125-127 129-131 192 195-197 200",
+    "CONC": "77-82 89 102 169-171 185",
+    "DEVI": "74-75 203",
+    "DISO": "19-20 33 37 46-50 184 190-191",
+    "GENE": "28 85-88",
+    "GEOG": "83",
+    "LIVB": "1-2 4-5 7-8 10-16 96-101 194 204",
+    "OBJC": "71-73 167-168",
+    "OCCU": "90-91",
+    "ORGA": "92-95",
+    "PHEN": "34 38 67-70",
+    "PHYS": "32 39-45 201",
+    "PROC": "58-63 65",
+}
+SEMANTIC_GROUPS = {
+    group: {
+        f"T{number:03}"
+        for span in spans.split()
+        for number in range(int(span.split("-")[0]), int(span.split("-")[-1]) + 1)
+    }
+    for group, spans in _GROUPS.items()
+}

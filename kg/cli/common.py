@@ -13,11 +13,17 @@ HomeOption = Annotated[
     typer.Option(metavar="FOLDER", help="The workspace. Default: KG_HOME, or your data folder."),
 ]
 UntilOption = Annotated[int | None, typer.Option(metavar="YEAR", help="Hide later and undated articles.")]
+TopOption = Annotated[int | None, typer.Option(min=1, metavar="N", help="Output only the first N rows.")]
+A_TERMS = typer.Option("--a", metavar="TERM", help="A name, synonym, abbreviation or id. Repeat it to pool several.")
+AOption = Annotated[list[str], A_TERMS]
+NarrowerOption = Annotated[bool, typer.Option("--narrower", help="Let each term include its MeSH descendants.")]
+CompoundsOption = Annotated[bool, typer.Option("--compounds", help="List what is reported to act on each gene.")]
 
 
 def chosen_home(context: typer.Context, home: Path | None) -> Path | None:
     """--home may stand before the command or after it."""
-    return home or context.find_root().params.get("home")
+    outer = [context.parent, context.find_root()]
+    return home or next((each.params["home"] for each in outer if each and each.params.get("home")), None)
 
 
 def open_workspace(context: typer.Context, home: Path | None, *, managed: bool = False) -> "Workspace":

@@ -7,16 +7,25 @@ from typing import Annotated
 
 import typer
 
-from kg.cli import db, demo, explore, fetch, load, queries, rank, validate
+from kg.cli import db, demo, explain, explore, fetch, load, paths, queries, rank, runs, validate
 from kg.cli.common import HomeOption
 from kg.errors import KgError
 from loaders.files import InputError
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-COMMANDS: list[Callable[..., None]] = [demo.demo, load.load, rank.rank, rank.measures, *queries.COMMANDS]
+COMMANDS: list[Callable[..., None]] = [
+    demo.demo,
+    load.load,
+    rank.rank,
+    paths.paths,
+    explain.explain,
+    rank.measures,
+    *queries.COMMANDS,
+]
 for command in (*COMMANDS, *validate.COMMANDS, *explore.COMMANDS):
     app.command()(command)
 app.add_typer(fetch.app, name="fetch")
+app.add_typer(runs.app, name="runs")
 app.add_typer(db.app, name="db")
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kg.cli.common import HomeOption, UntilOption, open_workspace
+from kg.cli.common import HomeOption, TopOption, UntilOption, open_workspace
 from kg.cli.output import SCREEN_ROWS, Format, FormatOption, OutOption, Output
 from kg.discovery.sentences import REACH
 from kg.errors import KgError
@@ -23,7 +23,7 @@ def mentions(
     context: typer.Context,
     term: Annotated[list[str], typer.Argument(metavar="TERM", help="A name, synonym, abbreviation or id.")],
     spelling: Annotated[str | None, typer.Option(metavar="TEXT", help="Show this spelling in each article.")] = None,
-    top: Annotated[int | None, typer.Option(min=1, metavar="N", help="Output only the first N rows.")] = None,
+    top: TopOption = None,
     until: UntilOption = None,
     format: FormatOption = None,
     out: OutOption = None,

@@ -8,7 +8,8 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -28,6 +29,7 @@ class Format(StrEnum):
     TABLE = "table"
     CSV = "csv"
     JSON = "json"
+    GRAPHML = "graphml"
 
 
 FormatOption = Annotated[
@@ -37,6 +39,36 @@ FormatOption = Annotated[
 OutOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Write to this file, not the screen.")]
 
 
+def require_writable(out: Path | None, inputs: Sequence[Path | None] = ()) -> None:
+    if out is None:
+        return
+    if out.is_dir() or not out.parent.is_dir():
+        raise KgError(f"Cannot write {out}. Give a file in a folder that exists.")
+    if out.exists() and any(path and path.exists() and out.samefile(path) for path in inputs):
+        raise KgError(f"--out {out} would overwrite the input. Give another file.")
+
+
+@contextmanager
+def writing(out: Path | None) -> Iterator[TextIO]:
+    """A file, or else the screen. An earlier result stays whole until the new one is."""
+    if out is None:
+        yield sys.stdout
+    elif out.exists() and not out.is_file():
+        with out.open("w", encoding="utf-8", newline="") as stream:
+            yield stream
+    else:
+        final = out.resolve()
+        draft = final.with_name(f".{final.name}.{os.getpid()}")
+        try:
+            with draft.open("w", encoding="utf-8", newline="") as stream:
+                if final.exists():
+                    draft.chmod(final.stat().st_mode)
+                yield stream
+            draft.replace(final)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
 @dataclass
 class Output:
     """Made before the work starts, so that a bad --out costs no time."""
@@ -44,41 +76,24 @@ class Output:
     chosen_format: Format | None
     out: Path | None
     inputs: Sequence[Path | None] = ()
+    is_graph: bool = False  # whether the rows are paths or hypotheses
 
     def __post_init__(self) -> None:
-        if self.out is None:
-            return
-        if self.out.is_dir() or not self.out.parent.is_dir():
-            raise KgError(f"Cannot write {self.out}. Give a file in a folder that exists.")
-        if self.out.exists() and any(path and path.exists() and self.out.samefile(path) for path in self.inputs):
-            raise KgError(f"--out {self.out} would overwrite the input. Give another file.")
-        if self.out.suffix.lower() in (".xlsx", ".xls", ".gz", ".html", ".parquet"):
+        require_writable(self.out, self.inputs)
+        if self.out and self.out.suffix.lower() in (".xlsx", ".xls", ".gz", ".html", ".parquet"):
             raise KgError(f"kg does not write {self.out.suffix} files. Give --out a .csv, .tsv or .json file.")
+        if self.format is Format.GRAPHML and not self.is_graph:
+            raise KgError("GraphML is for `kg paths`, `kg rank` and `kg runs show`. Choose csv or json here.")
 
     @property
     def format(self) -> Format:
         if self.chosen_format or self.out is None:
             return self.chosen_format or Format.TABLE
-        return Format.JSON if self.out.suffix.lower() == ".json" else Format.CSV
+        return {".json": Format.JSON, ".graphml": Format.GRAPHML}.get(self.out.suffix.lower(), Format.CSV)
 
     def write(self, columns: Sequence[str], rows: Rows) -> None:
-        if self.out is None:
-            self._write(sys.stdout, columns, rows)
-        elif self.out.exists() and not self.out.is_file():
-            with self.out.open("w", encoding="utf-8", newline="") as stream:
-                self._write(stream, columns, rows)
-        else:
-            # An earlier result stays whole until the new one is.
-            final = self.out.resolve()
-            draft = final.with_name(f".{final.name}.{os.getpid()}")
-            try:
-                with draft.open("w", encoding="utf-8", newline="") as stream:
-                    if final.exists():
-                        draft.chmod(final.stat().st_mode)
-                    self._write(stream, columns, rows)
-                draft.replace(final)
-            finally:
-                draft.unlink(missing_ok=True)
+        with writing(self.out) as stream:
+            self._write(stream, columns, rows)
 
     def _write(self, stream: TextIO, columns: Sequence[str], rows: Rows) -> None:
         if self.format is Format.JSON:
@@ -89,6 +104,10 @@ class Output:
             writer = csv.writer(stream, delimiter=separator, lineterminator="\n")
             writer.writerow(map(_spreadsheet_cell, columns))
             writer.writerows([_spreadsheet_cell(row[name]) for name in columns] for row in rows)
+        elif self.format is Format.GRAPHML:
+            from kg.evidence.subgraph import graphml, subgraph_of
+
+            stream.write(graphml(subgraph_of(rows)))
         else:
             _print_table(stream, columns, rows)
 

@@ -34,7 +34,7 @@ def status(context: typer.Context, format: FormatOption = None, out: OutOption =
     if facts.get("stale_runs"):
         workspace.reporter.say(
             "A stale run was ranked before the last load. Rank it again to bring it up to date. "
-            f"To list them: {workspace.database.command('cypher', 'runs')}"
+            f"To list them: {workspace.database.command('runs')}"
         )
     try:
         workspace.state().require_loaded(workspace.database.command)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kg.cli.common import HomeOption, UntilOption, open_workspace
+from kg.cli.common import A_TERMS, CompoundsOption, HomeOption, NarrowerOption, TopOption, UntilOption, open_workspace
 from kg.cli.output import SCREEN_ROWS, Format, FormatOption, OutOption, Output, fitting
 from kg.progress import counted
 
@@ -18,15 +18,18 @@ VIA_WIDTH = 16  # the least that the screen keeps for the linking terms
 
 def rank(
     context: typer.Context,
-    a: Annotated[str | None, typer.Option("--a", metavar="TERM", help="A name, synonym, abbreviation or id.")] = None,
+    a: Annotated[list[str] | None, A_TERMS] = None,
     targets: Annotated[Path | None, typer.Option(metavar="FILE", help="Terms to rank: a list or a table.")] = None,
-    kind: Annotated[str | None, typer.Option(help="Rank every gene, disease, chemical and so on.")] = None,
+    kind: Annotated[str | None, typer.Option(help="Rank every gene, drug, disease and so on, or a UMLS type.")] = None,
     pairs: Annotated[Path | None, typer.Option(metavar="FILE", help="A table with the columns a and c.")] = None,
     by: Annotated[str, typer.Option(metavar="MEASURE", help="Sort by this. See `kg measures`.")] = "score",
     new: Annotated[bool, typer.Option("--new", help="Only targets that share no article with A.")] = False,
     min_articles: Annotated[int, typer.Option(min=1, metavar="N", help="Only targets with N articles or more.")] = 1,
     signals: Annotated[bool, typer.Option("--signals", help="Show what raised each score, in place of via.")] = False,
-    top: Annotated[int | None, typer.Option(min=1, metavar="N", help="Output only the first N rows.")] = None,
+    narrower: NarrowerOption = False,
+    compounds: CompoundsOption = False,
+    name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="Save the run under this name.")] = None,
+    top: TopOption = None,
     until: UntilOption = None,
     format: FormatOption = None,
     out: OutOption = None,
@@ -36,10 +39,20 @@ def rank(
 
     Example: kg rank --a HAND --targets genes.txt --out ranking.csv
     """
-    output = Output(format, out, (targets, pairs))
+    output = Output(format, out, (targets, pairs), is_graph=True)
     workspace = open_workspace(context, home)
     ranking = workspace.rank(
-        a, targets=targets, kind=kind, pairs=pairs, by=by, new=new, min_articles=min_articles, until=until
+        a or None,
+        targets=targets,
+        kind=kind,
+        pairs=pairs,
+        by=by,
+        new=new,
+        min_articles=min_articles,
+        narrower=narrower,
+        compounds=compounds,
+        name=name,
+        until=until,
     )
     show_ranking(workspace, ranking, output, top, one_a=pairs is None, last="signals" if signals else "via")
 

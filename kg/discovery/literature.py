@@ -35,6 +35,7 @@ class Literature:
         self.facts: dict[str, ConceptFacts] = {}
         self.mentioning: dict[str, Keys] = {}
         self._about: dict[Subject, Keys] = {}
+        self._pools: dict[str, list[str]] = {}  # by a subject's id, the most concepts that it has stood for
 
     def fetch_facts(self, ids: Iterable[str]) -> None:
         for some in chunks([concept for concept in set(ids) if concept not in self.facts], IDS_A_QUERY):
@@ -50,7 +51,10 @@ class Literature:
     def fetch_subjects(self, subjects: Iterable[Subject]) -> None:
         new = [subject for subject in set(subjects) if subject not in self._about]
         self.fetch_mentions(concept for subject in new for concept in subject.ids)
-        spelled_out = self._spelled_out([subject for subject in new if subject.is_own_term])
+        spelled_out = self._spelled_out(new)
+        for subject in new:
+            if len(subject.ids) > len(self._pools.get(subject.id, [subject.id])):
+                self._pools[subject.id] = subject.ids
         for subject in new:
             parts = [self.mentioning[concept] for concept in subject.ids] + spelled_out.get(subject, [])
             self._about[subject] = parts[0] if len(parts) == 1 else np.unique(np.concatenate(parts))
@@ -59,21 +63,41 @@ class Literature:
     def has_predications(self) -> bool:
         return bool(self.graph.read("rank/predication_count")[0]["predications"])
 
+    def claimed(self, groups: list[list[str]]) -> list[tuple[int, str, int]]:
+        """The position of a group of ids, a concept that visible predications join it to, and their articles."""
+        if not self.has_predications:
+            return []
+        return [(row[0], row[1], row[2]) for row in self.graph.stream("paths/claimed", groups=groups, until=self.until)]
+
     def claimed_steps(self, subjects: Iterable[Subject], among: dict[str, int] | None) -> dict[str, list[str]]:
         """By subject id, the linking terms that a visible predication joins it to."""
         if not self.has_predications:
             return {}
-        ids = [subject.id for subject in subjects]
-        return dict(map(tuple, self.graph.read("rank/claimed_steps", ids=ids, among=among, until=self.until)))
+        members = {subject.id: subject.ids for subject in subjects}
+        ids = sorted({concept for group in members.values() for concept in group})
+        found = dict(map(tuple, self.graph.read("rank/claimed_steps", ids=ids, among=among, until=self.until)))
+        steps = {
+            subject: sorted({term for concept in group for term in found.get(concept, ())}.difference(group))
+            for subject, group in members.items()
+        }
+        return {subject: terms for subject, terms in steps.items() if terms}
 
     def claiming_articles(self, pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, str], int]:
-        """For each pair of ids that has any, the number of articles with a visible predication about both."""
+        """For each pair of ids that has any, the number of articles with a visible predication about both.
+
+        The id of a fetched subject stands for all its concepts.
+        """
         if not self.has_predications:
             return {}
-        rows = (
-            self.graph.read("rank/claims", pairs=some, until=self.until) for some in chunks(set(pairs), IDS_A_QUERY)
-        )
-        return {(a, c): articles for some in rows for a, c, articles in some}
+        found: dict[tuple[str, str], int] = {}
+        wanted = set(pairs)
+        pooled = {pair for pair in wanted if pair[0] in self._pools or pair[1] in self._pools}
+        for some in chunks(wanted - pooled, IDS_A_QUERY):
+            found |= {(a, c): count for a, c, count in self.graph.read("rank/claims", pairs=some, until=self.until)}
+        for some in chunks(pooled, IDS_A_QUERY):
+            groups = [[self._pools.get(end, [end]) for end in pair] for pair in some]
+            found |= {some[at]: count for at, count in self.graph.read("paths/claims", pairs=groups, until=self.until)}
+        return found
 
     def about(self, subject: Subject) -> Keys:
         return self._about[subject]
@@ -83,11 +107,12 @@ class Literature:
         wordings = [
             (term, f" {concept.removeprefix('TERM:').replace('-', ' ')} ", _stems(name))
             for term in terms
-            for concept, name in ((term.id, term.name), *term.variants)
+            for concept, name in term.members.items()
+            if concept.startswith("TERM:")
         ]
         if not wordings:
             return {}
-        found: dict[Subject, list[int]] = {term: [] for term in terms}
+        found: dict[Subject, list[int]] = {wording[0]: [] for wording in wordings}
         stems = [wording[2] for wording in wordings]
         for key, title, abstract, numbers in self.graph.stream("terms/spelled_out", phrases=stems, until=self.until):
             text = f" {' '.join(singular_words(title))} | {' '.join(singular_words(abstract))} "

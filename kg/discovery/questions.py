@@ -6,12 +6,15 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
 
+from kg.discovery.categories import DRUG, categories
 from kg.discovery.list_report import ListReport
 from kg.discovery.literature import Literature
+from kg.discovery.pooling import narrower_terms, pooled, with_narrower
 from kg.discovery.search import Search
 from kg.discovery.subjects import Candidate, Subject
+from kg.discovery.typed import Term, typed_terms
 from kg.errors import KgError
-from kg.progress import Reporter, counted
+from kg.progress import Reporter, counted, some_of
 from loaders.records import Kind
 from loaders.term_lists import Entry
 
@@ -30,21 +33,36 @@ class Asker:
     search: Search
     reporter: Reporter
     reports: Path | None = None  # the folder for reports that are too long to say
+    narrower: bool = False  # whether a typed term includes its descendants
 
-    def start(self, text: str) -> Subject:
-        """Resolve A, and say what it was taken to mean."""
-        candidate = self.search.require(text)
-        subject = candidate.subject
-        self.literature.fetch_subjects([subject])
+    def start(self, term: Term) -> Subject:
+        """Resolve an end of a pair, and say what it was taken to mean."""
+        texts = typed_terms(term)
+        candidates = [self.search.require(text) for text in texts]
+        parts = [self._widened(subject) for subject, _ in candidates]
+        subject = pooled(parts)
+        self.literature.fetch_subjects([subject, *parts, *(subject for subject, _ in candidates)])
         if not len(self.literature.about(subject)):
             until = self.literature.until
             period, remedy = (f" up to {until}", ", or raise --until") if until else ("", "")
+            if not self.narrower and narrower_terms(subject, self.literature):
+                remedy += ", or add --narrower: its narrower terms have some"
             raise KgError(
-                f"{text!r} means {subject.name} ({subject.id}), but no loaded article{period} has it. "
+                f"{' + '.join(texts)!r} means {subject.name} ({subject.id}), but no loaded article{period} has it. "
                 f"Load its literature{remedy}."
             )
-        self._explain(text, candidate)
+        for text, candidate, part in zip(texts, candidates, parts, strict=True):
+            self._explain(text, candidate, part)
+        if len(set(parts)) > 1:
+            self.reporter.say(f"Pooled as one term: {counted(len(self.literature.about(subject)), 'article')}.")
         return subject
+
+    def listed(self, entries: Sequence[Entry]) -> list[Subject]:
+        """The terms of a list that were understood."""
+        report = ListReport()
+        subjects = self._subjects(entries, report)
+        report.say(self.reporter, self.reports)
+        return [subject for subject in subjects if subject]
 
     def targets(self, a_text: str, a: Subject, entries: Sequence[Entry]) -> list[Question]:
         report = ListReport()
@@ -55,13 +73,18 @@ class Asker:
         return self._distinct(questions, report)
 
     def of_kind(self, a_text: str, a: Subject, kind: str) -> list[Question]:
-        if kind.title() not in list(Kind):
-            raise KgError(f"--kind {kind} is not a kind. Choose from: {', '.join(Kind).lower()}.")
-        rows = self.literature.graph.read("terms/of_kind", kind=kind.title(), until=self.literature.until)
+        graph, until = self.literature.graph, self.literature.until
+        wanted = categories([kind], "--kind", graph)
+        kinds, types = (wanted.kinds, wanted.types) if wanted else (frozenset(), frozenset())
+        rows = [row for each in kinds - {DRUG} for row in graph.read("terms/of_kind", kind=each.title(), until=until)]
+        if types or DRUG in kinds:
+            rows += graph.read("terms/of_category", types=sorted(types), drugs=DRUG in kinds, until=until)
         if not rows:
             remedy = "the HGNC complete set" if kind.title() == Kind.GENE else "MeSH and articles that have some"
             raise KgError(f"The graph has no concept of the kind {kind} to rank. Load {remedy}.")
-        return [Question(a_text, a, row["name"], Subject(*row)) for row in rows if row["id"] != a.id]
+        members = a.members
+        targets = sorted({Subject(*row) for row in rows})
+        return [Question(a_text, a, target.name, target) for target in targets if target.id not in members]
 
     def pairs(self, entries: Sequence[tuple[Entry, Entry]]) -> list[Question]:
         report = ListReport()
@@ -72,7 +95,10 @@ class Asker:
         ]
         return self._distinct(questions, report)
 
-    def _explain(self, text: str, candidate: Candidate) -> None:
+    def _widened(self, subject: Subject) -> Subject:
+        return with_narrower(subject, self.literature) if self.narrower else subject
+
+    def _explain(self, text: str, candidate: Candidate, widened: Subject) -> None:
         subject, reason = candidate
         articles = len(self.literature.about(subject))
         self.reporter.say(
@@ -80,16 +106,21 @@ class Asker:
             f"{counted(articles, 'article')}."
         )
         if elsewhere := articles - len(self.literature.mentioning[subject.id]):
-            wordings = "; ".join(name for _, name in subject.variants[:3])
-            more = f"; {len(subject.variants) - 3} more" if len(subject.variants) > 3 else ""
-            variants = f", or use a close wording ({wordings}{more})" if wordings else ""
+            wordings = some_of([name for _, name in subject.variants])
+            variants = f", or use a close wording ({wordings})" if wordings else ""
             self.reporter.say(f"  Of these, {elsewhere:,} write it out with no abbreviation{variants}.")
+        if added := widened.variants[len(subject.variants) :]:
+            names = [name for concept, name in sorted(added, key=lambda a: -len(self.literature.mentioning[a[0]]))]
+            self.reporter.say(
+                f"  With {counted(len(names), 'narrower term')} ({some_of(names)}): "
+                f"{counted(len(self.literature.about(widened)), 'article')}."
+            )
 
     def _subjects(self, entries: Sequence[Entry], report: ListReport) -> list[Subject | None]:
         meanings = self.search.resolver.resolve((entry.text for entry in entries), as_list=True)
         for entry in entries:
             report.add(entry.line, meanings[entry.text])
-        return [meanings[entry.text].subject for entry in entries]
+        return [(subject := meanings[entry.text].subject) and self._widened(subject) for entry in entries]
 
     def _distinct(self, questions: list[tuple[int, Question]], report: ListReport) -> list[Question]:
         """One question for each pair, with the other cells of all its lines."""

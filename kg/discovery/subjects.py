@@ -13,7 +13,7 @@ class Subject(NamedTuple):
     id: str
     name: str
     kind: str
-    variants: tuple[tuple[str, str], ...] = ()  # the id and name of other wordings that count as this one
+    variants: tuple[tuple[str, str], ...] = ()  # the id and name of other wordings or concepts that count as this one
 
     @property
     def is_own_term(self) -> bool:
@@ -22,7 +22,12 @@ class Subject(NamedTuple):
 
     @property
     def ids(self) -> list[str]:
-        return [self.id, *(variant for variant, _ in self.variants)]
+        return list(self.members)
+
+    @property
+    def members(self) -> dict[str, str]:
+        """The name of each concept that it stands for, by id."""
+        return {self.id: self.name} | dict(self.variants)
 
 
 class Candidate(NamedTuple):

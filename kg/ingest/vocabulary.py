@@ -118,7 +118,7 @@ _CONCEPTS = """
            coalesce(mapped_to, [each FOR each IN [filed_under] IF each NOT NULL]) AS mapped_to,
            list_sort(list_distinct(list_concat(xrefs, gene_ids, former))) AS xrefs,
            coalesce(revised, 0) AS revised, coalesce(all_cuis, []) AS cuis, coalesce(all_types, []) AS semantic_types,
-           nullif(generic, false) AS generic, coalesce(parents, []) AS parents
+           coalesce(actions, []) AS actions, nullif(generic, false) AS generic, coalesce(parents, []) AS parents
     FROM named
     LEFT JOIN (FROM records SEMI JOIN these USING (id)) records USING (id) LEFT JOIN added USING (id)
     LEFT JOIN filed USING (id) LEFT JOIN typed USING (id) LEFT JOIN current USING (id) LEFT JOIN former USING (id)

@@ -14,6 +14,8 @@ READ_EVERYTHING = {
     "load/citation_counts",
     "load/concept_digests",
     "load/predication_digests",
+    "paths/any_with",
+    "terms/of_category",
     "terms/of_kind",
     "terms/spelled_out",
     "train/sample",

@@ -1,0 +1,91 @@
+"""Filtering the terms of paths, and saying which filter left none."""
+
+from collections.abc import Callable, Collection, Iterable
+
+from kg.discovery.categories import Concept, categories, read_concepts
+from kg.discovery.inquiry import Inquiry
+from kg.discovery.path_options import PathOptions, TermList
+from kg.discovery.steps import Step
+from kg.discovery.subjects import Subject
+from kg.discovery.typed import target_entries
+from kg.progress import counted
+from loaders.records import Kind
+from loaders.semantic_types import SEMANTIC_GROUPS
+
+HUB_SHARE = 0.2  # of the visible articles
+HUB_ARTICLES = 50  # in a smaller corpus, a share says little
+HUB_LIFT = 1.0  # of chance: a hub is no commoner than this beside an end
+
+
+class NoPathsError(Exception):
+    """Its text says which step or filter left nothing."""
+
+
+class Sieve:
+    """The filters of one position in a path: `b` or `c`."""
+
+    def __init__(self, inquiry: Inquiry, options: PathOptions, position: str) -> None:
+        self._inquiry, self._options, self._position = inquiry, options, position
+        self._noun = "linking term" if position == "b" else "C term"
+        self._kinds, listed = (
+            (options.b_kinds, options.b_list) if position == "b" else (options.c_kinds, options.c_list)
+        )
+        self._categories = categories(self._kinds, f"--{position}-kind", inquiry.literature.graph)
+        self._listed = None if listed is None else self._resolved(listed)
+        self.general: list[Concept] = []  # left out as such
+
+    def sift(self, ids: Iterable[str], support: Callable[[str], int]) -> list[Concept]:
+        """The concepts that pass. The user's own list is never too general."""
+        terms, position, least = list(ids), self._position, self._options.min_support
+        if self._listed is not None:
+            terms = self._keep(terms, self._listed.__contains__, f"is in --{position}-list")
+        terms = self._keep(terms, lambda term: support(term) >= least, f"has the --min-support of {least} articles")
+        literature = self._inquiry.literature
+        found = read_concepts(literature.graph, terms, literature.until)
+        terms = self._keep(terms, lambda term: not found[term].gene, "is more than a record of an end's own gene")
+        if wanted := self._categories:
+            named = self._kinds if isinstance(self._kinds, str) else ", ".join(self._kinds)
+            terms = self._keep(terms, lambda term: wanted.has(found[term]), f"fits --{position}-kind {named}")
+        if self._listed is None and not self._options.general:
+            self.general += [found[term] for term in terms if self._is_general(found[term])]
+            general = {concept.id for concept in self.general}
+            terms = self._keep(terms, lambda term: term not in general, "is specific (--general keeps the others)")
+        return [found[term] for term in terms]
+
+    def without_hubs(self, concepts: list[Concept], ends: Collection[tuple[Subject, dict[str, Step]]]) -> list[Concept]:
+        """A hub is in much of the corpus, and is no commoner beside an end than elsewhere."""
+        if self._listed is not None or self._options.general:
+            return concepts
+        articles, about = self._inquiry.thesaurus.articles, self._inquiry.literature.about
+        # Where one end is most of the corpus, there is no elsewhere to compare it with.
+        ends = [(end, steps) for end, steps in ends if 2 * len(about(end)) < articles]
+
+        def is_hub(concept: Concept) -> bool:
+            share = concept.articles / articles
+            return (
+                concept.articles >= max(HUB_ARTICLES, HUB_SHARE * articles)
+                and bool(ends)
+                and all(steps[concept.id].articles <= HUB_LIFT * share * len(about(end)) for end, steps in ends)
+            )
+
+        self.general += filter(is_hub, concepts)
+        kept = [concept for concept in concepts if not is_hub(concept)]
+        if not kept:
+            raise NoPathsError(f"The only {self._noun}s are hubs of the loaded articles. --general keeps them.")
+        return kept
+
+    def _is_general(self, concept: Concept) -> bool:
+        is_abstract = bool(concept.types) and SEMANTIC_GROUPS["CONC"].issuperset(concept.types)
+        # Asking for a type or for the kind `other` shows that methods or findings are wanted.
+        is_other = concept.kind == Kind.OTHER and not self._categories
+        return concept.generic or is_abstract or is_other or self._inquiry.thesaurus.is_general(concept.id)
+
+    def _keep(self, terms: list[str], passes: Callable[[str], bool], demand: str) -> list[str]:
+        kept = list(filter(passes, terms))
+        if not kept:
+            raise NoPathsError(f"Of {counted(len(terms), self._noun)}, none {demand}.")
+        return kept
+
+    def _resolved(self, listed: TermList) -> set[str]:
+        subjects = self._inquiry.asker.listed(target_entries(listed, with_gaps=True))
+        return {concept for subject in subjects for concept in subject.ids}

@@ -1,0 +1,100 @@
+"""The MeSH descriptors as arrays: their hierarchy, their rarity, and which are too general to link anything."""
+
+import math
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kg.cache import cached_folder, digest
+from kg.discovery.categories import Concept, read_concepts
+from kg.discovery.literature import Literature
+from kg.models.hierarchy import Hierarchy, build_hierarchy
+from kg.store.state import read_state
+from loaders.records import Kind
+
+THESAURUS_VERSION = 2
+KEPT = 12
+BROAD_DESCENDANTS = 150
+TECHNICAL_FREQUENCY = 5e-6  # in everyday English; a rarer word is a technical one
+PLACE_WEIGHT = 0.5  # an organ or an organism says where something happens, not how
+# The trees that say how a study was made, not what it found.
+_SETTINGS = re.compile(
+    r"""B01\.050  # humans and other animals
+    | G01\.910  # time
+    | A11\.251 | A12\.207\.152(\.693|\.846)?$  # cultured cells, and blood, plasma and serum as samples
+    | F01\.829  # social roles and groups
+    | E05 | N0[56]  # study designs, statistics and risk factors
+    """,
+    re.VERBOSE,
+)
+
+
+class Thesaurus(NamedTuple):
+    articles: int  # visible
+    rows: dict[str, int]  # by descriptor id
+    hierarchy: Hierarchy
+    rarity: NDArray[np.float64]
+    general: NDArray[np.bool_]
+    wording: NDArray[np.float64]  # 1 for a technical name, and less the commoner a word is in everyday English
+
+    def is_general(self, concept: str) -> bool:
+        return concept in self.rows and bool(self.general[self.rows[concept]])
+
+    def specificity(self, concept: Concept) -> float:
+        """How much a linking term says of a mechanism: 0 to 1."""
+        wording = float(self.wording[self.rows[concept.id]]) if concept.id in self.rows else 1.0
+        return wording * (PLACE_WEIGHT if concept.kind in (Kind.ANATOMY, Kind.ORGANISM) else 1.0)
+
+    def relatives(self, concepts: Sequence[str]) -> set[str]:
+        """The descriptors above and below these."""
+        starts, ancestors, _ = self.hierarchy
+        rows = [self.rows[concept] for concept in concepts if concept in self.rows]
+        below = starts.searchsorted(np.flatnonzero(np.isin(ancestors, rows)), side="right") - 1
+        above = [ancestor for row in rows for ancestor in ancestors[starts[row] : starts[row + 1]]]
+        ids = list(self.rows)
+        return {ids[row] for row in (*below, *above)}
+
+
+def open_thesaurus(home: Path, revision: str, literature: Literature) -> Thesaurus:
+    def build(folder: Path) -> None:
+        graph, until = literature.graph, literature.until
+        trees = dict(sorted(map(tuple, graph.read("train/descriptors"))))
+        concepts = read_concepts(graph, trees, until)
+        articles = graph.read("train/visible", until=until)[0]["visible"]
+        read_state(graph).require_revision(revision)
+        hierarchy = build_hierarchy(list(trees.values()))
+        descendants = np.bincount(hierarchy.ancestors, minlength=len(trees)) - 1
+        np.savez(
+            folder / "arrays.npz",
+            articles=articles,
+            ids=np.array(list(trees), np.str_),
+            rarity=np.log(max(articles, 1) / np.maximum([concepts[each].articles for each in trees], 1.0)),
+            general=np.array(list(map(_is_general, trees.values(), descendants)), np.bool_),
+            wording=np.array([_wording(concepts[each].name) for each in trees], np.float64),
+            **hierarchy._asdict(),
+        )
+
+    key = digest(revision, literature.until, THESAURUS_VERSION)
+    with np.load(cached_folder(home / "cache" / "thesaurus", key, build, KEPT) / "arrays.npz") as arrays:
+        rows = {descriptor: row for row, descriptor in enumerate(arrays["ids"].tolist())}
+        hierarchy = Hierarchy(*(arrays[name] for name in Hierarchy._fields))
+        return Thesaurus(
+            int(arrays["articles"]), rows, hierarchy, arrays["rarity"], arrays["general"], arrays["wording"]
+        )
+
+
+def _wording(name: str) -> float:
+    from wordfreq import word_frequency
+
+    frequency = word_frequency(name, "en") if name.isalpha() and not name.isupper() else 0.0
+    return math.sqrt(TECHNICAL_FREQUENCY / max(frequency, TECHNICAL_FREQUENCY))
+
+
+def _is_general(tree_numbers: Sequence[str], descendants: int) -> bool:
+    heads_a_tree = descendants > 0 and any("." not in number for number in tree_numbers)
+    is_setting = any(_SETTINGS.match(number) for number in tree_numbers)
+    return heads_a_tree or is_setting or descendants > BROAD_DESCENDANTS
