@@ -1,5 +1,40 @@
 """`kg explore`"""
 
-from collections.abc import Callable
+from contextlib import suppress
+from typing import Annotated
 
-COMMANDS: tuple[Callable[..., None], ...] = ()
+import typer
+
+from kg.cli.common import HomeOption, open_workspace
+
+
+def explore(
+    context: typer.Context,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65_535, metavar="N", help="Default: 8474, or a free one if that is taken.")
+    ] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+    home: HomeOption = None,
+) -> None:
+    """Open the Hypothesis Explorer, a web page on this machine.
+
+    Example: kg explore
+    """
+    import threading
+    import webbrowser
+
+    from kg.explorer.server import Explorer
+
+    workspace = open_workspace(context, home)
+    explorer = Explorer(workspace, port)
+    with suppress(KeyboardInterrupt):
+        workspace.reporter.say("The Hypothesis Explorer runs until you press Ctrl+C. Its address:")
+        typer.echo(explorer.url)
+        if not no_browser:
+            # Some browsers return only when they are closed.
+            threading.Thread(target=webbrowser.open, args=(explorer.url,), daemon=True).start()
+        explorer.wait()
+    explorer.stop()
+
+
+COMMANDS = (explore,)

@@ -1,4 +1,4 @@
-"""Downloading Neo4j's jars once for all workspaces, checked against `jars.lock`."""
+"""Downloading jars once for all workspaces, each checked against its pinned SHA-256."""
 
 import hashlib
 import os
@@ -41,14 +41,16 @@ def jar_folder() -> Path:
     return Path(os.environ.get("KG_JARS") or user_cache_path("kg") / "jars").absolute()
 
 
-def ensure_jars(jars: list[Jar], folder: Path, reporter: Reporter) -> list[Path]:
+def ensure_jars(
+    jars: list[Jar], folder: Path, reporter: Reporter, product: str = f"Neo4j {NEO4J_VERSION}", licence: str = "GPL-3.0"
+) -> list[Path]:
     """The jars' paths. Missing and damaged ones are downloaded first."""
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / "lock"):
         missing = [jar for jar in jars if not jar.matches(folder / jar.file_name)]
         if missing:
             size = sum(jar.size for jar in missing)
-            description = f"Downloading Neo4j {NEO4J_VERSION} ({size / 1e6:.0f} MB, GPL-3.0)"
+            description = f"Downloading {product} ({size / 1e6:.0f} MB, {licence})"
             with reporter.step(description, size) as advance, ThreadPoolExecutor(PARALLEL_DOWNLOADS) as pool:
                 for jar in pool.map(lambda jar: _download(jar, folder), missing):
                     advance(jar.size)

@@ -1,0 +1,118 @@
+"""Answering the page's questions from a workspace."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from typing import Any
+
+from kg.discovery.path_options import PATH_MEASURES
+from kg.discovery.runs import SavedRun
+from kg.explorer.jobs import Job
+from kg.explorer.queries import LinksQuery, PairQuery, PathsQuery, RankQuery
+from kg.explorer.suggestions import Suggester
+from kg.explorer.tables import End, Table
+from kg.explorer.uploads import uploaded
+from kg.scoring.registry import Direction
+from kg.workspace import Workspace
+
+KEPT_RANKINGS = 4
+LINKING_TERMS = 8
+STALE = "This run is stale: articles were loaded after it. Its evidence is today's. Rank again to update its numbers."
+ONLY_SCORED = "A saved run holds the targets that got a score, without the other columns of your list."
+NO_ROWS = "No target is left. Lower --min-articles, or give targets that the loaded articles mention."
+
+
+class Answers:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.suggester = Suggester(workspace)
+        self._ranking = threading.Lock()
+        # By run and time. They have more than the graph keeps: unscored rows, and the user's own columns.
+        self._whole: dict[tuple[str, str], Table] = {}
+
+    def paths(self, query: PathsQuery, job: Job) -> Table:
+        self.suggester.require([*query.a, *query.c], query.until)
+        options = query.model_dump(exclude={"c", "b_kind", "c_kind"})
+        found = self.workspace.paths(c=query.c or None, b_kinds=query.b_kind, c_kinds=query.c_kind, **options)
+        return Table(
+            "closed" if found.c else "open",
+            found.columns,
+            found.rows,
+            found.total,
+            found.by,
+            PATH_MEASURES,
+            query.until,
+            End(found.a.name, query.a, query.narrower),
+            found.c and End(found.c.name, query.c, query.narrower),
+            query.per_c,
+            names=self.suggester.names([*query.a, *query.c]),
+            notes=job.notes,
+            advice=found.advice,
+            empty_reason=found.empty_reason,
+        )
+
+    def links(self, query: LinksQuery) -> list[dict[str, Any]]:
+        """The paths behind one row of a ranking."""
+        found = self.workspace.paths(
+            query.a, query.c, top=LINKING_TERMS, narrower=query.narrower, until=query.until, measures=False
+        )
+        return found.rows
+
+    def explanation(self, query: PairQuery) -> str:
+        return self.workspace.explain(**query.model_dump()).html()
+
+    def rank(self, query: RankQuery, content: bytes, job: Job) -> Table:
+        self.suggester.require(query.a, query.until)
+        with self._turn(job), nullcontext() if query.kind else uploaded(query.file, content) as targets:
+            ranking = self.workspace.rank(targets=targets, **query.model_dump(exclude={"file"}))
+            saved = self.workspace.saved_run(ranking.run, top=1)
+            table = replace(
+                self._saved(saved),
+                columns=ranking.columns,
+                rows=ranking.rows,
+                total=len(ranking.rows),
+                statuses=ranking.statuses,
+                notes=job.notes,
+            )
+            kept = list(self._whole.items())[1 - KEPT_RANKINGS :]
+            self._whole = dict([*kept, ((table.run, saved.facts["created"]), table)])
+            return table
+
+    def run(self, run: str) -> Table:
+        facts = self.workspace.saved_run(run, top=1).facts
+        table = self._whole.get((facts["run"], facts["created"])) or self._saved(self.workspace.saved_run(run))
+        return replace(table, name=facts.get("name"), advice=[STALE] * facts["stale"])
+
+    def _saved(self, saved: SavedRun) -> Table:
+        from kg.scoring.measures import MEASURES
+
+        facts = saved.facts
+        terms = facts.get("a_ids") or []
+        return Table(
+            "ranking",
+            saved.columns,
+            saved.rows,
+            len(saved.rows),
+            facts["by"],
+            {name: measure.description for name, measure in MEASURES.items()},
+            facts.get("until"),
+            End(facts["a_name"], terms, bool(facts.get("narrower"))) if terms else None,
+            lower_is_better=[name for name, each in MEASURES.items() if each.direction is Direction.LOWER_IS_BETTER],
+            names=self.suggester.names(terms),
+            notes=[ONLY_SCORED],
+            empty_reason=NO_ROWS,
+            run=facts["run"],
+            settings={"a": terms} | {key: facts.get(key) for key in ("by", "until", "kind", "narrower", "min_articles")},
+        )
+
+    @contextmanager
+    def _turn(self, job: Job) -> Iterator[None]:
+        """One ranking uses every core."""
+        with job.step("Waiting for an earlier ranking to end") as advance:
+            while not self._ranking.acquire(timeout=0.2):
+                advance(0)
+        try:
+            yield
+        finally:
+            self._ranking.release()

@@ -1,0 +1,62 @@
+// The nodes and edges that stand for some rows, and their places. No label is crossed by an edge.
+
+const MARGIN = 12;
+const BOX_HEIGHT = 22;
+const MOST_SPACING = 46;
+export const LEAST_SPACING = 28;
+
+const distinct = (items) => [...new Map(items.map((item) => [item.id, item])).values()];
+const thickness = (articles) => Math.min(1 + Math.log2(Math.max(articles, 1)) * 0.8, 9);
+
+/**
+ * `paths` give the B terms and their known links. `targets` give each C, and its hypothesis or known link with A.
+ * One concept may be a B of one row and the C of another, so the role is part of a node's id.
+ */
+export function scene(table, paths, targets, size) {
+  const node = (role, concept, label) => ({ id: `${role} ${concept}`, role, concept, label });
+  const a = node("a", "", table.a.name);
+  const bs = distinct(paths.map((row) => node("b", row.b, row.b_name)));
+  const cs = distinct(targets.map((row) => node("c", row.c, row.c_name)));
+  (table.kind === "closed" ? sideBySide : triangle)(a, bs, cs, size);
+
+  const edge = (step, source, target, row, articles) => ({
+    ...{ id: `${source} to ${target}`, source, target, step, row },
+    ...{ thickness: thickness(articles), articles },
+  });
+  const isNew = (row) => (row.status ? row.status === "new" : !row.shared_articles);
+  const edges = distinct([
+    ...paths.map((row) => edge("ab", a.id, `b ${row.b}`, row, row.ab_articles)),
+    ...paths.map((row) => edge("bc", `b ${row.b}`, `c ${row.c}`, row, row.bc_articles)),
+    ...targets.map((row) => ({ ...edge("ac", a.id, `c ${row.c}`, row, row.shared_articles), isNew: isNew(row) })),
+  ]);
+  return [
+    ...[a, ...bs, ...cs].map(({ x, y, ...data }) => ({ data, position: { x, y } })),
+    ...edges.map((data) => ({ data, classes: [table.kind === "closed" ? "across" : "down"] })),
+  ];
+}
+
+function column(nodes, x, width, top, bottom, gap = -1) {
+  const slots = nodes.length + (gap >= 0);
+  const spacing = Math.max(BOX_HEIGHT + 2, Math.min(MOST_SPACING, (bottom - top) / slots));
+  const slotY = (slot) => (top + bottom) / 2 + (slot - (slots - 1) / 2) * spacing;
+  nodes.forEach((node, index) => {
+    Object.assign(node, { x, y: slotY(index + (gap >= 0 && index >= gap)), width, height: BOX_HEIGHT });
+  });
+  return slotY(gap);
+}
+
+/** A, the B terms and C from left to right, with a gap for the line from A to C. */
+function sideBySide(a, bs, [c], { width, height }) {
+  const y = column(bs, width / 2, Math.min(240, width * 0.37), MARGIN, height - MARGIN, Math.ceil(bs.length / 2));
+  const end = { y, width: Math.min(130, width * 0.18), height: 54, isEnd: true };
+  Object.assign(a, end, { x: MARGIN + end.width / 2 });
+  Object.assign(c, end, { x: width - a.x });
+}
+
+/** A at the top, the B terms down the left, and the C terms down the right. */
+function triangle(a, bs, cs, { width, height }) {
+  const boxWidth = Math.min(230, width * 0.32);
+  Object.assign(a, { x: width / 2, y: MARGIN + 20, width: Math.min(260, width * 0.46), height: 40, isEnd: true });
+  column(bs, MARGIN + boxWidth / 2, boxWidth, 76, height - MARGIN);
+  column(cs, width - MARGIN - boxWidth / 2, boxWidth, 76, height - MARGIN);
+}

@@ -1,0 +1,69 @@
+"""Running the Explorer on loopback."""
+
+import socket
+import threading
+from contextlib import suppress
+
+import uvicorn
+
+from kg.errors import KgError
+from kg.explorer.answers import Answers
+from kg.explorer.app import create_app
+from kg.explorer.cytoscape import cytoscape_module
+from kg.explorer.jobs import Jobs, RoutedReporter
+from kg.server.settings import LOOPBACK
+from kg.workspace import Workspace
+
+USUAL_PORT = 8474  # the same each time, so that bookmarks last
+
+
+class Explorer:
+    """The Hypothesis Explorer, served from a thread until `stop` is called."""
+
+    def __init__(self, workspace: Workspace, port: int | None = None) -> None:
+        self._workspace = workspace.reporting_to(RoutedReporter(workspace.reporter))
+        self._answers, self._jobs = Answers(self._workspace), Jobs()
+        app = create_app(self._answers, self._jobs, cytoscape_module(workspace.reporter))
+        listener = _listener(port)
+        self.url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+        try:
+            self._warm_up()
+        except BaseException:
+            listener.close()
+            raise
+        config = uvicorn.Config(app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=2)
+        self._server = uvicorn.Server(config)
+        self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
+        self._thread.start()
+
+    def __repr__(self) -> str:
+        return f"<Hypothesis Explorer at {self.url}>"
+
+    def _repr_html_(self) -> str:
+        return f'<a href="{self.url}" target="_blank">Open the Hypothesis Explorer</a>'
+
+    def wait(self) -> None:
+        self._thread.join()
+
+    def stop(self) -> None:
+        self._jobs.cancel_all()
+        self._server.should_exit = True
+        self._thread.join()
+        self._workspace.database.close()
+
+    def _warm_up(self) -> None:
+        """So that the first keys are answered as soon as later ones. The page says what an empty graph needs."""
+        state = self._workspace.state()
+        if state.loaded and not state.unfinished:
+            with self._workspace.reporter.step("Indexing names for suggestions"):
+                self._answers.suggester.suggest("warm up", None)
+
+
+def _listener(port: int | None) -> socket.socket:
+    if port is None:
+        with suppress(KgError):
+            return _listener(USUAL_PORT)
+    try:
+        return socket.create_server((LOOPBACK, port or 0))
+    except (OSError, OverflowError) as error:
+        raise KgError(f"Port {port} is taken, or not allowed. Give another --port, or leave it out.") from error
