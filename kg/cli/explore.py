@@ -1,11 +1,12 @@
 """`kg explore`"""
 
 from contextlib import suppress
+from functools import partial
 from typing import Annotated
 
 import typer
 
-from kg.cli.common import HomeOption, open_workspace
+from kg.cli.common import HomeOption, chosen_home
 
 
 def explore(
@@ -23,12 +24,14 @@ def explore(
     import threading
     import webbrowser
 
+    from kg.cli.console import ConsoleReporter
     from kg.explorer.server import Explorer
+    from kg.workspace import Workspace
 
-    workspace = open_workspace(context, home)
-    explorer = Explorer(workspace, port)
+    reporter = ConsoleReporter()
+    explorer = Explorer(partial(Workspace, chosen_home(context, home)), reporter, port)
     with suppress(KeyboardInterrupt):
-        workspace.reporter.say("The Hypothesis Explorer runs until you press Ctrl+C. Its address:")
+        reporter.say("The Hypothesis Explorer runs until you press Ctrl+C. Its address:")
         typer.echo(explorer.url)
         if not no_browser:
             # Some browsers return only when they are closed.

@@ -2,6 +2,7 @@
 
 import socket
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 
 import uvicorn
@@ -11,6 +12,7 @@ from kg.explorer.answers import Answers
 from kg.explorer.app import create_app
 from kg.explorer.cytoscape import cytoscape_module
 from kg.explorer.jobs import Jobs, RoutedReporter
+from kg.progress import Reporter
 from kg.server.settings import LOOPBACK
 from kg.workspace import Workspace
 
@@ -20,10 +22,10 @@ USUAL_PORT = 8474  # the same each time, so that bookmarks last
 class Explorer:
     """The Hypothesis Explorer, served from a thread until `stop` is called."""
 
-    def __init__(self, workspace: Workspace, port: int | None = None) -> None:
-        self._workspace = workspace.reporting_to(RoutedReporter(workspace.reporter))
+    def __init__(self, open_workspace: Callable[[Reporter], Workspace], reporter: Reporter, port: int | None) -> None:
+        self._workspace = open_workspace(RoutedReporter(reporter))
         self._answers, self._jobs = Answers(self._workspace), Jobs()
-        app = create_app(self._answers, self._jobs, cytoscape_module(workspace.reporter))
+        app = create_app(self._answers, self._jobs, cytoscape_module(reporter))
         listener = _listener(port)
         self.url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
         try:

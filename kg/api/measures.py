@@ -1,0 +1,75 @@
+"""The measures, and registering one's own."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from functools import partial, wraps
+from math import inf, isfinite
+from typing import TYPE_CHECKING, overload
+
+from kg.discovery.ranking import Ranking
+from kg.errors import KgError
+from kg.scoring import registry
+from kg.scoring.measures import MEASURES
+from kg.scoring.pair import Pair
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Function = Callable[[Pair], float]
+
+_registered: set[str] = set()
+
+
+@overload
+def measure(function: Function, /) -> Function: ...
+@overload
+def measure(*, lower_is_better: bool = False) -> Callable[[Function], Function]: ...
+
+
+def measure(
+    function: Function | None = None, /, *, lower_is_better: bool = False
+) -> Function | Callable[[Function], Function]:
+    """Make a function of a `kg.Pair` a column of every later ranking, and a choice of `by`, under its own name.
+
+    Registering it again, as when a notebook's cell is run again, replaces it.
+    """
+    register = partial(_register, lower_is_better=lower_is_better)
+    return register(function) if function else register
+
+
+def measures() -> "pd.DataFrame":
+    """The measures that a ranking can be sorted by."""
+    from kg.api.frames import frame
+
+    rows = [
+        {"measure": name, "best": each.direction.name.split("_")[0].lower(), "description": each.description}
+        for name, each in MEASURES.items()
+    ]
+    return frame(list(rows[0]), rows)
+
+
+def _register(function: Function, lower_is_better: bool) -> Function:
+    name = function.__name__
+    if not re.fullmatch(r"[a-z][a-z0-9_]*", name):
+        raise KgError(f"A measure cannot be named {name!r}. Define it with def, and a name in lower case.")
+    if name not in _registered and name in (*_own_columns(), "run"):
+        raise KgError(f"A ranking has a column named {name} already. Give your measure another name.")
+
+    @wraps(function)
+    def checked(pair: Pair) -> float:
+        # Rows with NaN would be sorted at random.
+        if (value := function(pair)) is None or not isfinite(value):
+            raise KgError(f"The measure {name} gave {value}. Make it return a finite number for every pair.")
+        return value
+
+    checked.__doc__ = (function.__doc__ or "").strip() or "Your own measure."
+    direction = registry.Direction.LOWER_IS_BETTER if lower_is_better else registry.Direction.HIGHER_IS_BETTER
+    MEASURES.pop(name, None)
+    registry.measure(direction, (-inf, inf), symmetric=False)(checked)
+    _registered.add(name)
+    return function
+
+
+def _own_columns() -> list[str]:
+    return Ranking([], "score", Counter()).columns
