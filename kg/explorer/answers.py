@@ -81,14 +81,14 @@ class Answers:
 
     def run(self, run: str) -> Table:
         facts = self.workspace.saved_run(run, top=1).facts
-        table = self._whole.get((facts["run"], facts["created"])) or self._saved(self.workspace.saved_run(run))
-        return replace(table, name=facts.get("name"), advice=[STALE] * facts["stale"])
+        table = self._whole.get((facts["id"], facts["created"])) or self._saved(self.workspace.saved_run(run))
+        return replace(table, advice=[STALE] * facts["stale"])
 
     def _saved(self, saved: SavedRun) -> Table:
         from kg.scoring.measures import MEASURES
 
         facts = saved.facts
-        terms = facts.get("a_ids") or []
+        terms = facts.get("a_terms") or []
         return Table(
             "ranking",
             saved.columns,
@@ -102,7 +102,8 @@ class Answers:
             names=self.suggester.names(terms),
             notes=[ONLY_SCORED],
             empty_reason=NO_ROWS,
-            run=facts["run"],
+            run=facts["id"],
+            name=None if facts["id"] == facts.get("question") else facts["id"],
             settings={"a": terms} | {key: facts.get(key) for key in ("by", "until", "kind", "narrower", "min_articles")},
         )
 

@@ -19,18 +19,24 @@ _listener: ContextVar[Reporter] = ContextVar("listener")
 
 
 class RoutedReporter(Reporter):
-    """Lets one workspace serve many jobs: each hears what is said in its own thread."""
-
-    def __init__(self, otherwise: Reporter) -> None:
-        self._otherwise = otherwise
+    """Lets one workspace serve many threads. What a thread says goes to its listener, if it has one."""
 
     def say(self, message: str) -> None:
-        _listener.get(self._otherwise).say(message)
+        _listener.get(Reporter()).say(message)
 
     @contextmanager
     def step(self, description: str, total: float | None = None) -> Iterator[Advance]:
-        with _listener.get(self._otherwise).step(description, total) as advance:
+        with _listener.get(Reporter()).step(description, total) as advance:
             yield advance
+
+
+@contextmanager
+def heard_by(listener: Reporter) -> Iterator[None]:
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
 
 
 class CancelledError(Exception):
@@ -80,9 +86,9 @@ class Job(Reporter):
         self._done += amount
 
     def _run(self, work: Callable[["Job"], Any]) -> None:
-        _listener.set(self)
         try:
-            self.result = work(self)
+            with heard_by(self):
+                self.result = work(self)
         except Exception as error:
             if not isinstance(error, KgError | CancelledError):
                 logging.getLogger(__name__).exception("The Explorer failed.")

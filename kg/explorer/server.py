@@ -11,7 +11,7 @@ from kg.errors import KgError
 from kg.explorer.answers import Answers
 from kg.explorer.app import create_app
 from kg.explorer.cytoscape import cytoscape_module
-from kg.explorer.jobs import Jobs, RoutedReporter
+from kg.explorer.jobs import Jobs, RoutedReporter, heard_by
 from kg.progress import Reporter
 from kg.server.settings import LOOPBACK
 from kg.workspace import Workspace
@@ -23,13 +23,14 @@ class Explorer:
     """The Hypothesis Explorer, served from a thread until `stop` is called."""
 
     def __init__(self, open_workspace: Callable[[Reporter], Workspace], reporter: Reporter, port: int | None) -> None:
-        self._workspace = open_workspace(RoutedReporter(reporter))
+        self._workspace = open_workspace(RoutedReporter())
         self._answers, self._jobs = Answers(self._workspace), Jobs()
         app = create_app(self._answers, self._jobs, cytoscape_module(reporter))
         listener = _listener(port)
         self.url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
         try:
-            self._warm_up()
+            with heard_by(reporter):
+                self._warm_up()
         except BaseException:
             listener.close()
             raise

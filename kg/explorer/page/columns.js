@@ -9,7 +9,7 @@ const LOOKS = {
   b_name: { label: "Linking term (B)", ...NAME },
   c_name: { label: "Target (C)", ...NAME },
   status: { label: "Link", width: 86, title: "New: no loaded article has both" },
-  score: { label: "Score", width: 62, title: "Orders the rows. It is no probability." },
+  score: { label: "Score", width: 68, title: "Orders the rows. It is no probability." },
   ab_articles: { label: "A–B", width: 50, title: "Articles with both A and B" },
   bc_articles: { label: "B–C", width: 50, title: "Articles with both B and C" },
   shared_articles: { label: "A–C", width: 50, title: "Articles with both A and C" },
@@ -21,17 +21,23 @@ const MAIN = {
   ranking: (by) => ["rank", "c_name", "status", by, "shared_articles", "c_articles"],
 };
 const COUNTS = /^(rank|paths|.*_articles|.*_predications)$/;
-const decimal = new Intl.NumberFormat("en", { minimumSignificantDigits: 3, maximumSignificantDigits: 3 }).format;
+const MOST_DECIMALS = 5;
 
-function cell(row, name) {
+/** One number of decimals for a whole column, so that its values line up: three digits of the largest. */
+function numberFormat(name, numbers) {
+  if (COUNTS.test(name)) return whole;
+  const largest = numbers.reduce((most, number) => Math.max(most, Math.abs(number)), 0) || 1;
+  const decimals = Math.max(0, 2 - Math.floor(Math.log10(largest)));
+  return (value) => (decimals > MOST_DECIMALS ? value.toExponential(1) : value.toFixed(decimals));
+}
+
+function cell(row, name, format) {
   const value = name === "c_name" ? (row.c_name ?? row.target) : row[name];
   if (value == null) return "";
   if (name === "status") {
     return el("span", { class: `tag ${row.rank ? value : "unscored"}` }, value.replace("_", " "));
   }
-  if (typeof value !== "number") return [value].flat().join("; ");
-  if (COUNTS.test(name)) return whole(value);
-  return value && Math.abs(value) < 0.001 ? value.toExponential(1) : decimal(value);
+  return typeof value === "number" ? format(value) : [value].flat().join("; ");
 }
 
 export function columnsOf(table, isWide) {
@@ -39,13 +45,14 @@ export function columnsOf(table, isWide) {
   if (!table.a) main.splice(1, 0, "a_name");
   const rest = isWide ? table.columns.filter((name) => !main.includes(name) && !["a", "a_name"].includes(name)) : [];
   return [...main, ...rest].map((name) => {
-    const isNumber = table.rows.some((row) => typeof row[name] === "number");
-    const width = Math.max(isNumber ? 66 : 140, 8 * name.length + 22);
+    const numbers = table.rows.map((row) => row[name]).filter((value) => typeof value === "number");
+    const [isNumber, format] = [numbers.length > 0, numberFormat(name, numbers)];
+    const width = Math.max(isNumber ? 72 : 140, 8 * name.length + 22);
     const column = { name, isNumber, label: name, title: table.measures[name] ?? name, width };
     if (main.includes(name)) Object.assign(column, LOOKS[name]);
     if (name === "rank" && table.rows.length > 999) column.width = 56;
     if (column.grows && isWide) column.width = 180;
     if (["via", "signals"].includes(name)) column.width = 360;
-    return { ...column, cell: (row) => cell(row, name) };
+    return { ...column, cell: (row) => cell(row, name, format) };
   });
 }

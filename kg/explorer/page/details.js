@@ -40,6 +40,7 @@ export class Details {
     const drawn = rows.slice(first, first + this.network.capacity).filter((each) => each.rank && each.a === row.a);
     const last = Math.min(first + this.network.capacity, rows.length);
     byId("drawn").textContent = drawn.length ? `Rows ${whole(first + 1)} to ${whole(last)}` : "Nothing to draw";
+    byId("evidence-of").textContent = row ? `For row ${whole(index + 1)}` : "";
     byId("explain").disabled = !row?.rank;
     const draw = (paths) => {
       const path = paths.find((each) => each === row || each.b === b) ?? paths[0];
@@ -50,9 +51,9 @@ export class Details {
     };
     const isRanking = table.kind === "ranking";
     let path = draw(isRanking ? (this.#links.get(row) ?? []) : drawn);
-    if (!row?.rank) return this.#say("", row && remark(UNSCORED[row.status] ?? "This is A itself."));
+    if (!row?.rank) return this.#say(row && remark(UNSCORED[row.status] ?? "This is A itself."));
 
-    this.#say("", el("div", { class: "muted" }, "Finding sentences…"));
+    this.#say(el("div", { class: "muted" }, "Finding sentences…"));
     await new Promise((resolve) => setTimeout(resolve, SETTLE));
     if (signal.aborted) return;
     try {
@@ -64,7 +65,7 @@ export class Details {
       }
       this.#evidence(row, path, step, signal);
     } catch (error) {
-      if (!signal.aborted) this.#say("", remark(error.message));
+      if (!signal.aborted) this.#say(remark(error.message));
     }
   }
 
@@ -79,7 +80,6 @@ export class Details {
     const wants = (wanted) => !step || step === wanted || (step === "ac" && !isKnown);
     const period = until ? ` up to ${until}` : "";
     this.#say(
-      [a.name, b?.name, c.name].filter(Boolean).join(" → "),
       !isKnown && remark(el("span", { class: "tag new" }, "new"), ` No loaded article${period} has both ${a.name} and ${c.name}.`),
       isKnown && wants("ac") && table.kind === "ranking" && section(a, c),
       table.kind === "ranking" && this.#chooser(paths, path),
@@ -100,8 +100,7 @@ export class Details {
     return el("div", {}, el("h3", {}, "Linking terms"), el("div", { class: "terms" }, paths.map(button)));
   }
 
-  #say(chain, ...sections) {
-    byId("chain").textContent = byId("chain").title = chain;
+  #say(...sections) {
     fill(byId("evidence"), sections).scrollTop = 0;
   }
 

@@ -6,6 +6,7 @@ import { style } from "./network-style.js";
 import { LEAST_SPACING, scene } from "./scene.js";
 
 const ROOM_FOR_A = 90;
+const pixelRatio = Math.max(2, devicePixelRatio); // or small labels blur
 
 export class Network {
   #cy;
@@ -13,7 +14,7 @@ export class Network {
 
   constructor(container, { onNode, onEdge }) {
     this.container = container;
-    this.#cy = cytoscape({ container, style, minZoom: 0.4, maxZoom: 3, autounselectify: true });
+    this.#cy = cytoscape({ container, style, minZoom: 0.4, maxZoom: 3, autounselectify: true, pixelRatio });
     this.#cy.on("tap", "node", ({ target }) => onNode(target.data()));
     this.#cy.on("tap", "edge", ({ target }) => onEdge(target.data()));
     this.#cy.on("mouseover mouseout", "node, edge", ({ type, target }) => this.#point(target, type === "mouseover"));

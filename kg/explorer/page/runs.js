@@ -8,9 +8,9 @@ const HEADINGS = ["Run", "A", "Measure", "Up to year", "Hypotheses", "Saved", ""
 const STALE = "Articles were loaded after this run. Rank again to bring it up to date.";
 const when = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" }).format;
 
-function row({ run, name, a_name, by, until, hypotheses, created, stale }) {
+function row({ run, a_name, by, until, hypotheses, created, stale }) {
   const cells = [
-    el("a", { href: href({ view: "rank", run }) }, name || run),
+    el("a", { href: href({ view: "rank", run }) }, run),
     a_name ?? "several",
     by,
     until ?? "all",

@@ -55,8 +55,12 @@ function sideBySide(a, bs, [c], { width, height }) {
 
 /** A at the top, the B terms down the left, and the C terms down the right. */
 function triangle(a, bs, cs, { width, height }) {
-  const boxWidth = Math.min(230, width * 0.32);
+  const boxWidth = Math.min(230, width * 0.31);
   Object.assign(a, { x: width / 2, y: MARGIN + 20, width: Math.min(260, width * 0.46), height: 40, isEnd: true });
   column(bs, MARGIN + boxWidth / 2, boxWidth, 76, height - MARGIN);
   column(cs, width - MARGIN - boxWidth / 2, boxWidth, 76, height - MARGIN);
+  // The edges leave A side by side, so that each can be followed and clicked.
+  const reach = Math.min(a.width / 2, width / 2 - MARGIN - boxWidth) - MARGIN;
+  bs.forEach((node, index) => (node.fromA = -reach * (1 - index / bs.length)));
+  cs.forEach((node, index) => (node.fromA = reach * (1 - index / cs.length)));
 }

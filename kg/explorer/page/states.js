@@ -13,7 +13,7 @@ export function discoverInvitation(examples, onPick) {
   const buttons = examples.map((each) => el("button", { onclick: () => onPick(each) }, each.name));
   return card(
     "Find links that no single article makes",
-    el("p", {}, "When some articles tie A to B, and others tie B to C, then A and C may be related too."),
+    el("p", {}, "If some articles tie A to B, and others tie B to C, then A and C may be related."),
     ways(
       ["Give A", "to see which C terms the literature points to, though no article has both."],
       ["Give A and C", "to see the B terms that could explain a link between them."],
