@@ -1,6 +1,6 @@
 // The two forms, and the queries that they stand for.
 
-import { byId, el } from "./dom.js";
+import { byId, counted, el } from "./dom.js";
 import { addSuggestions, showTerms, termsOf } from "./suggest.js";
 
 export const forms = { discover: byId("discover-form"), rank: byId("rank-form") };
@@ -38,7 +38,9 @@ export function targetList() {
 function refresh() {
   byId("c-kind").disabled = forms.discover.elements.per_c.disabled = Boolean(byId("c").value.trim());
   byId("list").disabled = byId("file").disabled = Boolean(byId("kind").value);
-  const isMissing = !byId("list").value.trim() && !byId("file").files.length;
+  const lines = byId("list").value.split("\n").filter((line) => line.trim()).length;
+  byId("list-size").textContent = lines ? ` (${counted(lines, "line")})` : "";
+  const isMissing = !lines && !byId("file").files.length;
   byId("list").setCustomValidity(isMissing ? "Paste a list, upload one, or choose a kind under Targets." : "");
   for (const form of Object.values(forms)) {
     const query = queryOf(form);

@@ -3,6 +3,11 @@
 import { counted, el, whole } from "./dom.js";
 import { concept } from "./suggest.js";
 
+const TELLING_SHARE = 0.15; // of a step. Its slow start would give a wrong estimate of the rest.
+
+const duration = (seconds) =>
+  seconds < 90 ? counted(Math.ceil(seconds), "second") : counted(Math.round(seconds / 60), "minute");
+
 export const card = (title, ...content) => el("div", { class: "card" }, el("h2", {}, title), ...content);
 
 export const message = (title, ...texts) => card(title, texts.map((text) => el("p", {}, text)));
@@ -28,8 +33,8 @@ export const rankInvitation = () =>
     "Which of these should I test first?",
     ways(
       ["1. Give A", "such as a disease."],
-      ["2. Give targets", "Paste a list, upload a text, CSV or Excel file, or choose a whole kind."],
-      ["3. Rank", "The ranking is saved, and each row leads to its evidence."],
+      ["2. Give targets", "as a pasted list, a text, CSV or Excel file, or a whole kind."],
+      ["3. Press Rank", "for a saved ranking whose rows lead to their evidence."],
     ),
     el("p", { class: "muted" }, "The first ranking after a load also learns from the articles, and so takes longer."),
   );
@@ -57,10 +62,9 @@ export function progress(title, onCancel) {
     if (step.textContent !== text) step.textContent = text;
     if (now.done) bar.value = now.done / now.total;
     else bar.removeAttribute("value");
-    const left = Math.ceil((now.seconds * (now.total - now.done)) / now.done);
-    figures.textContent = now.done
-      ? `${whole(now.done)} of ${whole(now.total)}, about ${counted(left, "second")} left`
-      : `${counted(Math.round(now.seconds), "second")} so far`;
+    const share = now.done / now.total;
+    const time = share > TELLING_SHARE ? `about ${duration(now.seconds / share - now.seconds)} left` : `${duration(now.seconds)} so far`;
+    figures.textContent = now.done ? `${whole(now.done)} of ${whole(now.total)}, ${time}` : time;
   }
   return [shown, update];
 }

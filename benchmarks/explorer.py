@@ -1,0 +1,127 @@
+"""Time the Hypothesis Explorer in Chromium, from a key or a click to the frame that shows its result.
+
+Usage: python -m benchmarks.explorer DATA [HOME]
+
+DATA holds medline/, mesh/, umls/ and hgnc/. They are loaded into HOME, which is kept, or else into a temporary folder.
+"""
+
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import urlsplit
+
+import numpy as np
+import psutil
+from playwright.sync_api import sync_playwright
+
+from kg.server.settings import LOOPBACK
+from kg.workspace import Workspace
+
+TYPED = ("raynaud", "fish oil", "alzheimer", "HAND", "APOE", "blood visc", "migrane")
+PAIRS = (("Fish Oils", "Raynaud Disease", "1985"), ("Migraine Disorders", "Magnesium", "1987"))
+PAIRS += (("Alzheimer Disease", "APOE", ""), ("HAND", "CCR5", ""))
+REPEATS = 5
+
+# Milliseconds from an action to the frame after `watched` has changed and `isDone` holds.
+TIMED = """async ([action, watched, isDone]) => {
+  const changed = new Promise((resolve) => {
+    const observer = new MutationObserver(() => eval(isDone) && (observer.disconnect(), resolve()));
+    observer.observe(document.querySelector(watched), { childList: true, subtree: true });
+  });
+  const started = performance.now();
+  eval(action);
+  await changed;
+  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  return performance.now() - started;
+}"""
+
+
+def timed(page, action, watched, is_done="true"):
+    return page.evaluate(TIMED, [action, watched, is_done])
+
+
+def report(label, milliseconds):
+    median, high = np.percentile(milliseconds, [50, 95])
+    print(f"{label:<52}first {milliseconds[0]:6.0f}  median {median:6.0f}  95% {high:6.0f} ms", flush=True)
+
+
+def typing(box, text):
+    return f"const box = document.querySelector('{box}'); box.value = '{text}'; box.dispatchEvent(new Event('input'))"
+
+
+def time_suggestions(page):
+    page.goto("")
+    page.get_by_text("Try:").wait_for()
+    texts = [text[:length] for text in TYPED for length in range(1, len(text) + 1)]
+    report(f"suggestions, {len(texts)} keys", [timed(page, typing("#a", text), "#a-suggestions") for text in texts])
+
+
+def time_discovery(page, a, c, until):
+    for box, text in (("#a", a), ("#c", c), ("#until", until)):
+        page.fill(box, text)
+    times = []
+    for _ in range(REPEATS):
+        times.append(timed(page, "document.querySelector('#discover-form').requestSubmit()", "#grid"))
+        page.locator("#evidence blockquote").first.wait_for()
+        page.wait_for_timeout(1000)
+    report(f"{'closed' if c else 'open'}: {a}, {c} {until}", times)
+
+
+def time_ranking(page, genes):
+    page.goto("?view=rank")
+    page.fill("#rank-a", "HAND")
+    page.set_input_files("#file", genes)
+    seconds = timed(page, "document.querySelector('#rank-form').requestSubmit()", "#grid") / 1000
+    print(f"ranked {page.inner_text('#summary')} in {seconds:.0f} s")
+    times = []
+    for _ in range(REPEATS):
+        page.go_back()
+        page.get_by_text("Which of these").wait_for()
+        times.append(timed(page, "history.forward()", "#grid"))
+    report("  open it again", times)
+    scroll = "document.querySelector('#grid').scrollTop += 12000"
+    report("  scroll", [timed(page, scroll, "#grid") for _ in range(50)])
+    for label, selector in (("sort by name", "#grid .head :nth-child(2) button"), ("new links only", "#only-new")):
+        click = f"document.querySelector('{selector}').click()"
+        report(f"  {label}", [timed(page, click, "#grid") for _ in range(6)])
+    report("  filter by name", [timed(page, typing("#filter", text), "#grid") for text in ("c", "cc", "ccr", "")])
+
+
+@contextmanager
+def explorer(home):
+    command = [sys.executable, "-m", "kg", "explore", "--home", home, "--port", "0", "--no-browser"]
+    started = time.perf_counter()
+    with psutil.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            url = process.stdout.readline().strip()
+            print(f"started in {time.perf_counter() - started:.1f} s, {process.memory_info().rss / 1e9:.2f} GB")
+            yield url
+        finally:
+            process.send_signal(signal.SIGINT)
+
+
+def main(data, home=None):
+    with TemporaryDirectory() as folder, Workspace(home or folder, managed=True) as workspace:
+        try:
+            workspace.load(data / part for part in ("medline", "mesh", "umls", "hgnc/hgnc_complete_set.txt.gz"))
+            with explorer(workspace.home) as url, sync_playwright() as playwright:
+                browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+                page = browser.new_page(base_url=url, viewport={"width": 1366, "height": 700})
+                page.route(lambda address: urlsplit(address).hostname != LOOPBACK, lambda route: route.abort())
+                time_suggestions(page)
+                for question in (*PAIRS, ("Alzheimer Disease", "", "")):
+                    time_discovery(page, *question)
+                time_ranking(page, data / "hgnc/genes.txt")
+        finally:
+            workspace.database.close()
+            if not home:
+                workspace.database.server.stop()
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:])) if len(sys.argv) in (2, 3) else sys.exit(__doc__)
