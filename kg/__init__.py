@@ -1,9 +1,9 @@
 """Literature-based discovery on Neo4j.
 
-    import kg
+import kg
 
-    with kg.open("my-workspace") as graph:
-        ranking = graph.rank("HAND", targets=["CCR5", "APOE"])
+with kg.open("my-workspace") as graph:
+    ranking = graph.rank("HAND", targets=["CCR5", "APOE"])
 """
 
 from importlib import import_module

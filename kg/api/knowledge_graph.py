@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from kg.ingest.load import LoadReport
 
 
-
 def open(home: StrPath | None = None, *, quiet: bool = False) -> "KnowledgeGraph":
     """The graph that the `kg` command uses with this `--home`. Its Neo4j starts when it is first needed."""
     return KnowledgeGraph(home, None, quiet)
@@ -73,7 +72,9 @@ class KnowledgeGraph:
         if stop_server and database.server:
             database.server.stop()
 
-    def load(self, *paths: StrPath | Iterable[StrPath], kind: str | None = None, corpus_only: bool = False) -> "LoadReport":
+    def load(
+        self, *paths: StrPath | Iterable[StrPath], kind: str | None = None, corpus_only: bool = False
+    ) -> "LoadReport":
         """Load files or folders, in any order. Their kind is recognised, unless `kind` gives it."""
         from kg.cli.load import report_load
 
@@ -183,7 +184,7 @@ class KnowledgeGraph:
         a: Term,
         c: Term,
         *,
-        top: int = 8,
+        top: int = 10,
         sentences: int = 3,
         model: bool = True,
         narrower: bool = False,

@@ -8,8 +8,9 @@ from typing import Any
 
 from kg.discovery.path_options import PATH_MEASURES
 from kg.discovery.runs import SavedRun
+from kg.evidence.edges import Edge, edge_between
 from kg.explorer.jobs import Job
-from kg.explorer.queries import LinksQuery, PairQuery, PathsQuery, RankQuery
+from kg.explorer.queries import EdgeQuery, ExplanationQuery, LinksQuery, PathsQuery, RankQuery
 from kg.explorer.suggestions import Suggester
 from kg.explorer.tables import End, Table
 from kg.explorer.uploads import uploaded
@@ -17,7 +18,6 @@ from kg.scoring.registry import Direction
 from kg.workspace import Workspace
 
 KEPT_RANKINGS = 4
-LINKING_TERMS = 8
 STALE = "This run is stale: articles were loaded after it. Its evidence is today's. Rank again to update its numbers."
 ONLY_SCORED = "A saved run holds the targets that got a score, without the other columns of your list."
 NO_ROWS = "No target is left. Lower --min-articles, or give targets that the loaded articles mention."
@@ -45,7 +45,8 @@ class Answers:
             query.until,
             End(found.a.name, query.a, query.narrower),
             found.c and End(found.c.name, query.c, query.narrower),
-            query.per_c,
+            is_known=bool(found.shared_articles or found.shared_predications),
+            per_c=query.per_c,
             names=self.suggester.names([*query.a, *query.c]),
             notes=job.notes,
             advice=found.advice,
@@ -53,13 +54,19 @@ class Answers:
         )
 
     def links(self, query: LinksQuery) -> list[dict[str, Any]]:
-        """The paths behind one row of a ranking."""
-        found = self.workspace.paths(
-            query.a, query.c, top=LINKING_TERMS, narrower=query.narrower, until=query.until, measures=False
-        )
-        return found.rows
+        """The paths through the linking terms that a row of a ranking names."""
+        found = self.workspace.paths(**query.model_dump(exclude={"via"}), general=True, measures=False)
+        by_name = {row["b_name"]: row for row in reversed(found.rows)}
+        return [by_name[name] for name in query.via if name in by_name]
 
-    def explanation(self, query: PairQuery) -> str:
+    def edge(self, query: EdgeQuery) -> Edge:
+        if not query.are_ends:
+            return self.workspace.evidence(query.x, query.y[0], **query.model_dump(exclude={"x", "y", "are_ends"}))
+        inquiry = self.workspace.inquiry(query.until, query.narrower)
+        start = inquiry.asker.start(query.x)
+        return edge_between(start, inquiry.other_end(start, query.y), inquiry.literature, query.top)
+
+    def explanation(self, query: ExplanationQuery) -> str:
         return self.workspace.explain(**query.model_dump()).html()
 
     def rank(self, query: RankQuery, content: bytes, job: Job) -> Table:
@@ -104,7 +111,8 @@ class Answers:
             empty_reason=NO_ROWS,
             run=facts["id"],
             name=None if facts["id"] == facts.get("question") else facts["id"],
-            settings={"a": terms} | {key: facts.get(key) for key in ("by", "until", "kind", "narrower", "min_articles")},
+            settings={"a": terms}
+            | {key: facts.get(key) for key in ("by", "until", "kind", "narrower", "min_articles")},
         )
 
     @contextmanager

@@ -16,7 +16,7 @@ from kg.errors import KgError
 from kg.explorer.answers import Answers
 from kg.explorer.guards import REPORT_POLICY, guard, refusal
 from kg.explorer.jobs import Job, Jobs
-from kg.explorer.queries import EdgeQuery, LinksQuery, PairQuery, PathsQuery, RankQuery, Year
+from kg.explorer.queries import EdgeQuery, ExplanationQuery, LinksQuery, PathsQuery, RankQuery, Year
 from kg.explorer.setup import page_setup
 from kg.explorer.suggestions import UnclearTermError
 from kg.explorer.tables import Table
@@ -80,7 +80,7 @@ def _questions(answers: Answers, jobs: Jobs) -> APIRouter:
 
     @api.get("/evidence")
     def evidence(query: Annotated[EdgeQuery, Query()]) -> dict[str, Any]:
-        return workspace.evidence(**query.model_dump()).as_dict()
+        return answers.edge(query).as_dict()
 
     @api.get("/links")
     def links(query: Annotated[LinksQuery, Query()]) -> list[dict[str, Any]]:
@@ -103,7 +103,7 @@ def _questions(answers: Answers, jobs: Jobs) -> APIRouter:
         return started(lambda job: answers.rank(query, content, job))
 
     @api.post("/explanations")
-    def explain(query: Annotated[PairQuery, Query()]) -> dict[str, Any]:
+    def explain(query: Annotated[ExplanationQuery, Query()]) -> dict[str, Any]:
         return started(lambda job: answers.explanation(query))
 
     return api

@@ -23,9 +23,14 @@ class LinksQuery(PairQuery):
     via: list[str] = []
 
 
+class ExplanationQuery(PairQuery):
+    model: bool = True
+
+
 class EdgeQuery(Scope):
     x: list[str]
     y: list[str]
+    are_ends: bool = False  # or else y is one linking term, by its id
     top: int = Field(3, ge=1, le=100)
 
 

@@ -28,6 +28,7 @@ class Table:
     until: int | None
     a: End | None  # None where each row has its own
     c: End | None = None
+    is_known: bool = False  # whether A and the one C are joined already
     per_c: bool = False
     lower_is_better: list[str] = field(default_factory=list)
     names: dict[str, str] = field(default_factory=dict)  # of the ids that were typed

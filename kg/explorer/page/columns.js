@@ -1,6 +1,7 @@
 // Which columns a table shows, and how they read.
 
 import { el, whole } from "./dom.js";
+import { valueOf } from "./rows.js";
 
 const NAME = { width: 90, grows: 1 };
 const LOOKS = {
@@ -20,6 +21,7 @@ const MAIN = {
   open: (by) => ["rank", "b_name", "c_name", by, "ab_articles", "bc_articles"],
   ranking: (by) => ["rank", "c_name", "status", by, "shared_articles", "c_articles"],
 };
+const LAST = ["via", "signals", "target", "a", "b", "c"];
 const COUNTS = /^(rank|paths|.*_articles|.*_predications)$/;
 const MOST_DECIMALS = 5;
 
@@ -32,7 +34,7 @@ function numberFormat(name, numbers) {
 }
 
 function cell(row, name, format) {
-  const value = name === "c_name" ? (row.c_name ?? row.target) : row[name];
+  const value = valueOf(row, name);
   if (value == null) return "";
   if (name === "status") {
     return el("span", { class: `tag ${row.rank ? value : "unscored"}` }, value.replace("_", " "));
@@ -43,8 +45,9 @@ function cell(row, name, format) {
 export function columnsOf(table, isWide) {
   const main = MAIN[table.kind](table.by);
   if (!table.a) main.splice(1, 0, "a_name");
-  const rest = isWide ? table.columns.filter((name) => !main.includes(name) && !["a", "a_name"].includes(name)) : [];
-  return [...main, ...rest].map((name) => {
+  const isLeft = (name) => table.columns.includes(name) && !main.includes(name) && name !== "a_name";
+  const rest = [...table.columns.filter((name) => !LAST.includes(name)), ...LAST].filter(isLeft);
+  return [...main, ...(isWide ? rest : [])].map((name) => {
     const numbers = table.rows.map((row) => row[name]).filter((value) => typeof value === "number");
     const [isNumber, format] = [numbers.length > 0, numberFormat(name, numbers)];
     const width = Math.max(isNumber ? 72 : 140, 8 * name.length + 22);

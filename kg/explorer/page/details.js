@@ -1,9 +1,10 @@
 // What the network and the evidence show for the chosen row.
 
 import { get, turns } from "./api.js";
-import { byId, el, fill, whole } from "./dom.js";
+import { byId, counted, el, fill, whole } from "./dom.js";
 import { linkSection } from "./evidence.js";
 import { Network } from "./network.js";
+import { isKnown, startOf } from "./rows.js";
 
 const QUOTES = 2; // so that both steps of a path are in sight
 const EDGE_QUOTES = 8;
@@ -13,10 +14,8 @@ const UNSCORED = {
   unresolved: "This was not understood, or is ambiguous. The notes above the list say why. Correct it, and rank again.",
 };
 
+const tag = (status) => el("span", { class: `tag ${status}` }, status);
 const remark = (...content) => el("div", {}, el("p", {}, ...content));
-
-/** In a ranking of pairs, each row has an A of its own. */
-export const startOf = (table, row) => table.a ?? { name: row.a_name, terms: row.a };
 
 export class Details {
   #nextTurn = turns();
@@ -75,17 +74,24 @@ export class Details {
     const a = startOf(table, row);
     const b = path && { name: path.b_name, terms: path.b };
     const c = table.c ?? { name: row.c_name, terms: row.c };
-    const isKnown = row.status ? row.status === "known" : row.shared_articles > 0;
-    const section = (x, y) => linkSection(x, y, until, step ? EDGE_QUOTES : QUOTES, signal);
-    const wants = (wanted) => !step || step === wanted || (step === "ac" && !isKnown);
+    const isRanking = table.kind === "ranking";
+    const isDirect = step === "ac" && isKnown(table, row);
+    const quotes = isDirect || step === "ab" || step === "bc" ? EDGE_QUOTES : QUOTES;
+    const section = (x, y) => linkSection(x, y, until, quotes, signal);
+    const showDirect = () => {
+      this.onChoose(row, "ac");
+      byId("evidence").focus();
+    };
+    const reading = `Read the ${row.shared_articles ? counted(row.shared_articles, "article") : "claims"} with both`;
     const period = until ? ` up to ${until}` : "";
     this.#say(
-      !isKnown && remark(el("span", { class: "tag new" }, "new"), ` No loaded article${period} has both ${a.name} and ${c.name}.`),
-      isKnown && wants("ac") && table.kind === "ranking" && section(a, c),
-      table.kind === "ranking" && this.#chooser(paths, path),
-      b && wants("ab") && section(a, b),
-      b && wants("bc") && section(c, b),
-      isKnown && wants("ac") && table.kind !== "ranking" && section(a, c),
+      isKnown(table, row)
+        ? !isDirect && remark(tag("known"), " ", el("button", { class: "plain", onclick: showDirect }, reading))
+        : remark(tag("new"), ` No loaded article${period} has both ${a.name} and ${c.name}.`),
+      isDirect && section(a, c),
+      isRanking && this.#chooser(paths, !isDirect && path),
+      !isDirect && b && step !== "bc" && section(a, b),
+      !isDirect && b && step !== "ab" && section(c, b),
     );
   }
 

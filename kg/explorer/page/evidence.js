@@ -6,11 +6,11 @@ import { counted, el, fill } from "./dom.js";
 const MOST_QUOTES = 100;
 const MORE_QUOTES = 10;
 
-function quote({ pieces, url, pmid, article, year, title, closeness, denial }) {
+function quote({ pieces, url, pmid, article, year, title, closeness, claim, denial }) {
   const text = pieces.map(([piece, end]) => (end ? el("mark", { class: end }, piece) : piece));
   const link = { href: url, title, target: "_blank", rel: "noopener noreferrer" };
   const source = url ? el("a", link, `PubMed ${pmid}`) : el("span", { title }, article);
-  const facts = [year, closeness].filter(Boolean).map((fact) => ` · ${fact}`);
+  const facts = [year, claim || closeness].filter(Boolean).map((fact) => ` · ${fact}`);
   return el("blockquote", {}, text, el("footer", {}, source, facts, " ", denial && tag("denial")));
 }
 
@@ -21,7 +21,7 @@ function predicate({ text, articles, negated, contradicted }) {
   return el("p", { class: "muted" }, `${text} (${counted(articles, "article")}) `, marks);
 }
 
-/** A section that fills itself. `x` and `y` are the ends, each with its `name` and `terms`. */
+/** A section that fills itself. `x` and `y` have a `name` and `terms`, and `narrower` if the user typed them. */
 export function linkSection(x, y, until, top, signal) {
   const heading = el("h3", {}, el("mark", { class: "x" }, x.name), " and ", el("mark", { class: "y" }, y.name));
   const section = el("section", {}, heading, el("p", { class: "muted" }, "Finding sentences…"));
@@ -29,7 +29,8 @@ export function linkSection(x, y, until, top, signal) {
 
   async function load(top, takesFocus) {
     try {
-      const edge = await get("evidence", { x: x.terms, y: y.terms, narrower: x.narrower, until, top }, signal);
+      const query = { x: x.terms, y: y.terms, are_ends: "narrower" in y, narrower: x.narrower, until, top };
+      const edge = await get("evidence", query, signal);
       const since = edge.first_year ? `, the first in ${edge.first_year}` : "";
       const hasMore = edge.quotes.length === top && top < Math.min(edge.articles, MOST_QUOTES);
       fill(

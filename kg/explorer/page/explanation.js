@@ -6,6 +6,7 @@ import { byId, el, fill } from "./dom.js";
 import { problem, progress } from "./states.js";
 
 const [dialog, report, saving] = ["explanation", "report", "download-report"].map(byId);
+const HURRY = "Show it now, without the score and topics";
 const nextTurn = turns();
 
 /** Shows the explanation for a query, or closes it for none. */
@@ -13,7 +14,8 @@ export async function showExplanation(query) {
   const signal = nextTurn();
   if (!query) return dialog.close();
   const [card, update] = progress("Gathering the explanation");
-  fill(report, card);
+  const hurry = () => showExplanation({ ...query, model: 0 });
+  fill(report, fill(card, ...card.children, query.model !== 0 && el("button", { onclick: hurry }, HURRY)));
   saving.hidden = true;
   if (!dialog.open) dialog.showModal();
   try {

@@ -30,6 +30,6 @@ export function showRemarks(table) {
   fill(
     byId("remarks"),
     table.advice.map((text) => folded(text, [], { class: "advice" })),
-    folded(said ? `Notes: ${said}` : "Notes on how your terms were read", [said, ...table.notes, caveat]),
+    folded(said ? `Notes: ${said}` : "Notes on how your terms were read", [...table.notes, caveat]),
   );
 }

@@ -3,11 +3,11 @@
 import { address, go, note } from "./address.js";
 import { request } from "./api.js";
 import { columnsOf } from "./columns.js";
-import { Details, startOf } from "./details.js";
+import { Details } from "./details.js";
 import { byId, download, el } from "./dom.js";
 import { Grid } from "./grid.js";
 import { showRemarks, showSummary, titleOf } from "./remarks.js";
-import { filtered, sorted } from "./sorting.js";
+import { filtered, sorted, startOf } from "./rows.js";
 
 const NOTE_WAIT = 200; // ms. Browsers refuse an address that changes too often.
 const [filter, onlyNew, wide] = ["filter", "only-new", "wide"].map(byId);

@@ -1,5 +1,7 @@
 // The nodes and edges that stand for some rows, and their places. No label is crossed by an edge.
 
+import { isKnown } from "./rows.js";
+
 const MARGIN = 12;
 const BOX_HEIGHT = 22;
 const MOST_SPACING = 46;
@@ -23,11 +25,11 @@ export function scene(table, paths, targets, size) {
     ...{ id: `${source} to ${target}`, source, target, step, row },
     ...{ thickness: thickness(articles), articles },
   });
-  const isNew = (row) => (row.status ? row.status === "new" : !row.shared_articles);
+  const direct = (row) => edge("ac", a.id, `c ${row.c}`, row, row.shared_articles || row.predication_articles || 0);
   const edges = distinct([
-    ...paths.map((row) => edge("ab", a.id, `b ${row.b}`, row, row.ab_articles)),
-    ...paths.map((row) => edge("bc", `b ${row.b}`, `c ${row.c}`, row, row.bc_articles)),
-    ...targets.map((row) => ({ ...edge("ac", a.id, `c ${row.c}`, row, row.shared_articles), isNew: isNew(row) })),
+    ...paths.map((row) => edge("ab", a.id, `b ${row.b}`, row, row.ab_articles || row.ab_predications)),
+    ...paths.map((row) => edge("bc", `b ${row.b}`, `c ${row.c}`, row, row.bc_articles || row.bc_predications)),
+    ...targets.map((row) => ({ ...direct(row), isNew: !isKnown(table, row) })),
   ]);
   return [
     ...[a, ...bs, ...cs].map(({ x, y, ...data }) => ({ data, position: { x, y } })),

@@ -18,7 +18,7 @@ from tests.support import program
 CLOSED = f"?a={DISEASE}&c={HIDDEN_GENE}&until=1999"
 CYTOSCAPE = "document.getElementById('network')._cyreg.cy"
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
@@ -206,11 +206,12 @@ def test_a_long_upload_is_ranked_filtered_downloaded_and_saved(page, graph):
 
 
 def test_a_run_from_elsewhere_opens_with_its_evidence(page, graph):
-    pairs = pd.DataFrame({"a": [DISEASE, "Drift Palsy"], "c": ["ZAPH2", "QUOR1"]})
+    pairs = pd.DataFrame({"a": [DISEASE, "Drift Palsy"], "c": ["ZAPH2", "QUOR2"]})
     ranking = graph.rank(pairs=pairs, name="two pairs")
     page.goto("?view=runs")
     page.get_by_role("link", name="two pairs").click()
     rows(page).last.click()
+    page.get_by_role("button", name=f"Read the {ranking.shared_articles[1]} articles with both").click()
     expect(page.locator("#evidence h3").first).to_have_text(f"{ranking.a_name[1]} and {ranking.c_name[1]}")
 
 

@@ -1,13 +1,21 @@
-// Sorting and filtering a table's rows.
+// Reading, sorting and filtering a table's rows.
 
 const alphabetical = new Intl.Collator("en", { numeric: true }).compare;
 const isNumeric = (value) => typeof value === "number" || (value.trim() !== "" && !Number.isNaN(Number(value)));
+
+/** In a ranking of pairs, each row has an A of its own. */
+export const startOf = (table, row) => table.a ?? { name: row.a_name, terms: row.a };
+
+export const isKnown = (table, row) => table.is_known || row.status === "known";
+
+/** A target that was not understood is named as it was typed. */
+export const valueOf = (row, name) => (name === "c_name" ? (row.c_name ?? row.target) : row[name]);
 
 /** Empty cells go last, either way. A user's own column of numbers arrives as text, and sorts as numbers. */
 export function sorted(rows, { name, descending }) {
   const sign = descending ? -1 : 1;
   const entry = (row) => {
-    const value = name === "c_name" ? (row.c_name ?? row.target) : row[name];
+    const value = valueOf(row, name);
     const key = Array.isArray(value) ? value.join(" ") : value;
     return { row, key: key != null && isNumeric(key) ? Number(key) : key };
   };
