@@ -6,8 +6,11 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any
 
-from kg.discovery.path_options import PATH_MEASURES
+from kg.discovery.inquiry import Inquiry
+from kg.discovery.path_options import PATH_MEASURES, PathOptions
+from kg.discovery.path_table import find_paths
 from kg.discovery.runs import SavedRun
+from kg.discovery.subjects import Subject
 from kg.evidence.edges import Edge, edge_between
 from kg.explorer.jobs import Job
 from kg.explorer.queries import EdgeQuery, ExplanationQuery, LinksQuery, PathsQuery, RankQuery
@@ -55,16 +58,18 @@ class Answers:
 
     def links(self, query: LinksQuery) -> list[dict[str, Any]]:
         """The paths through the linking terms that a row of a ranking names."""
-        found = self.workspace.paths(**query.model_dump(exclude={"via"}), general=True, measures=False)
+        inquiry = self.workspace.inquiry(query.until, query.narrower)
+        ends = inquiry.asker.start(query.a), _target(inquiry, query.c)
+        found = find_paths(inquiry, *ends, PathOptions(general=True), by="score", top=None, measures=False)
         by_name = {row["b_name"]: row for row in reversed(found.rows)}
         return [by_name[name] for name in query.via if name in by_name]
 
     def edge(self, query: EdgeQuery) -> Edge:
-        if not query.are_ends:
-            return self.workspace.evidence(query.x, query.y[0], **query.model_dump(exclude={"x", "y", "are_ends"}))
+        if query.y_role == "link":
+            return self.workspace.evidence(query.x, query.y[0], **query.model_dump(exclude={"x", "y", "y_role"}))
         inquiry = self.workspace.inquiry(query.until, query.narrower)
-        start = inquiry.asker.start(query.x)
-        return edge_between(start, inquiry.other_end(start, query.y), inquiry.literature, query.top)
+        y = inquiry.asker.start(query.y) if query.y_role == "end" else _target(inquiry, query.y)
+        return edge_between(inquiry.asker.start(query.x), y, inquiry.literature, query.top)
 
     def explanation(self, query: ExplanationQuery) -> str:
         return self.workspace.explain(**query.model_dump()).html()
@@ -125,3 +130,8 @@ class Answers:
             yield
         finally:
             self._ranking.release()
+
+
+def _target(inquiry: Inquiry, terms: list[str]) -> Subject:
+    """A row's C. Unlike a typed one, it never takes in its narrower terms."""
+    return replace(inquiry, narrower=False).asker.start(terms)

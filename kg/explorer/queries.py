@@ -1,6 +1,6 @@
 """The parameters that the page sends."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
@@ -30,7 +30,7 @@ class ExplanationQuery(PairQuery):
 class EdgeQuery(Scope):
     x: list[str]
     y: list[str]
-    are_ends: bool = False  # or else y is one linking term, by its id
+    y_role: Literal["link", "target", "end"] = "link"  # a B; a row's C; or the C that was typed
     top: int = Field(3, ge=1, le=100)
 
 

@@ -67,6 +67,8 @@ def _listener(port: int | None) -> socket.socket:
         with suppress(KgError):
             return _listener(USUAL_PORT)
     try:
-        return socket.create_server((LOOPBACK, port or 0))
+        listener = socket.create_server((LOOPBACK, port or 0))
     except (OSError, OverflowError) as error:
         raise KgError(f"Port {port} is taken, or not allowed. Give another --port, or leave it out.") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer waits 40 ms for an acknowledgement
+    return listener

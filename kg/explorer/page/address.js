@@ -7,8 +7,8 @@ export function toParams(query) {
   return new URLSearchParams(pairs.filter(([, value]) => value != null && value !== "" && value !== false));
 }
 
-export function address() {
-  const params = new URLSearchParams(location.search);
+export function address({ search } = location) {
+  const params = new URLSearchParams(search);
   const lists = LISTS.filter((name) => params.has(name)).map((name) => [name, params.getAll(name)]);
   return Object.fromEntries([...params, ...lists]);
 }
@@ -16,9 +16,9 @@ export function address() {
 export const href = (query) => `?${toParams(query)}`.replaceAll("%3A", ":");
 
 /** Goes to a query, as a step that Back undoes. */
-export function go(query, { replace = false } = {}) {
+export function go(query, { replace = false, state = null } = {}) {
   const isHere = href(query) === href(address());
-  history[replace || isHere ? "replaceState" : "pushState"](null, "", href(query));
+  history[replace || isHere ? "replaceState" : "pushState"](state, "", href(query));
   dispatchEvent(new Event("addresschange"));
 }
 

@@ -1,5 +1,6 @@
 // What the network and the evidence show for the chosen row.
 
+import { href } from "./address.js";
 import { get, turns } from "./api.js";
 import { byId, counted, el, fill, whole } from "./dom.js";
 import { linkSection } from "./evidence.js";
@@ -37,9 +38,8 @@ export class Details {
     const row = rows[index];
     const first = index - (index % this.network.capacity);
     const drawn = rows.slice(first, first + this.network.capacity).filter((each) => each.rank && each.a === row.a);
-    const last = Math.min(first + this.network.capacity, rows.length);
-    byId("drawn").textContent = drawn.length ? `Rows ${whole(first + 1)} to ${whole(last)}` : "Nothing to draw";
-    byId("evidence-of").textContent = row ? `For row ${whole(index + 1)}` : "";
+    byId("drawn").textContent = drawn.length ? `${whole(drawn.length)} of ${counted(rows.length, "row")}` : "Nothing to draw";
+    byId("evidence-of").textContent = row?.rank ? `For number ${whole(row.rank)}` : "";
     byId("explain").disabled = !row?.rank;
     const draw = (paths) => {
       const path = paths.find((each) => each === row || each.b === b) ?? paths[0];
@@ -73,7 +73,7 @@ export class Details {
     const { until } = table;
     const a = startOf(table, row);
     const b = path && { name: path.b_name, terms: path.b };
-    const c = table.c ?? { name: row.c_name, terms: row.c };
+    const c = table.c ? { ...table.c, role: "end" } : { name: row.c_name, terms: row.c, role: "target" };
     const isRanking = table.kind === "ranking";
     const isDirect = step === "ac" && isKnown(table, row);
     const quotes = isDirect || step === "ab" || step === "bc" ? EDGE_QUOTES : QUOTES;
@@ -83,6 +83,7 @@ export class Details {
       byId("evidence").focus();
     };
     const reading = `Read the ${row.shared_articles ? counted(row.shared_articles, "article") : "claims"} with both`;
+    const closed = href({ a: a.terms, c: row.c, until, narrower: a.narrower && 1 });
     const period = until ? ` up to ${until}` : "";
     this.#say(
       isKnown(table, row)
@@ -92,6 +93,7 @@ export class Details {
       isRanking && this.#chooser(paths, !isDirect && path),
       !isDirect && b && step !== "bc" && section(a, b),
       !isDirect && b && step !== "ab" && section(c, b),
+      !table.c && remark(el("a", { href: closed }, "See every term that links the two")),
     );
   }
 

@@ -21,7 +21,7 @@ function predicate({ text, articles, negated, contradicted }) {
   return el("p", { class: "muted" }, `${text} (${counted(articles, "article")}) `, marks);
 }
 
-/** A section that fills itself. `x` and `y` have a `name` and `terms`, and `narrower` if the user typed them. */
+/** A section that fills itself. `x` and `y` each have a `name` and `terms`. */
 export function linkSection(x, y, until, top, signal) {
   const heading = el("h3", {}, el("mark", { class: "x" }, x.name), " and ", el("mark", { class: "y" }, y.name));
   const section = el("section", {}, heading, el("p", { class: "muted" }, "Finding sentences…"));
@@ -29,7 +29,7 @@ export function linkSection(x, y, until, top, signal) {
 
   async function load(top, takesFocus) {
     try {
-      const query = { x: x.terms, y: y.terms, are_ends: "narrower" in y, narrower: x.narrower, until, top };
+      const query = { x: x.terms, y: y.terms, y_role: y.role, narrower: x.narrower, until, top };
       const edge = await get("evidence", query, signal);
       const since = edge.first_year ? `, the first in ${edge.first_year}` : "";
       const hasMore = edge.quotes.length === top && top < Math.min(edge.articles, MOST_QUOTES);

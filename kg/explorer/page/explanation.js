@@ -31,5 +31,7 @@ export async function showExplanation(query) {
 
 byId("close-explanation").addEventListener("click", () => dialog.close());
 dialog.addEventListener("close", () => {
-  if (!dialog.open && address().explain) go({ ...address(), explain: null }, { replace: true });
+  if (dialog.open || !address().explain) return;
+  if (history.state?.isOverList) history.back();
+  else go({ ...address(), explain: null }, { replace: true });
 });

@@ -99,7 +99,7 @@ async function show(signal) {
   if (href(question) === shownQuestion) showView();
   else if (view === "runs") showState(runList(await get("runs", {}, signal)));
   else if (question.run) await showTable("runs/open", question, "Opening the run", signal);
-  else if (forms[view]) await showQuestion(view, question, signal);
+  else if (Object.hasOwn(forms, view)) await showQuestion(view, question, signal);
   else return go({}, { replace: true });
   if (explain && shownQuestion) showExplanation(explanationQuery());
 }
@@ -135,6 +135,6 @@ addEventListener("click", (event) => {
   const link = event.target.closest("a[href^='?']");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  go((link.dataset.view === "rank" && lastRanking) || Object.fromEntries(new URLSearchParams(link.search)));
+  go((link.dataset.view === "rank" && lastRanking) || address(link));
 });
 route();

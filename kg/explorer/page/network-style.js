@@ -1,5 +1,7 @@
 // How the network looks. Nothing is told by colour alone: a hypothesis is dotted, and the chosen B is filled.
 
+import { FONT_FAMILY, FONT_SIZE, LINE_HEIGHT } from "./labels.js";
+
 const page = getComputedStyle(document.documentElement);
 const [ink, blue, red, link] = ["ink", "blue", "red", "link"].map((name) => page.getPropertyValue(`--${name}`).trim());
 
@@ -10,8 +12,9 @@ const STYLES = {
     height: "data(height)",
     label: "data(label)",
     color: ink,
-    "font-family": "system-ui, Helvetica, Arial, sans-serif",
-    "font-size": 11.5,
+    "font-family": FONT_FAMILY,
+    "font-size": FONT_SIZE,
+    "line-height": LINE_HEIGHT / FONT_SIZE,
     "text-valign": "center",
     "text-wrap": "ellipsis",
     "text-max-width": (node) => `${node.data("width") - 10}px`,

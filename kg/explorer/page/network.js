@@ -56,10 +56,10 @@ export class Network {
   }
 
   #point(element, isOver) {
-    const { label, articles, isNew } = element.data();
-    const ends = () => element.connectedNodes().map((node) => node.data("label")).join(" – ");
+    const { name, articles, isNew } = element.data();
+    const ends = () => element.connectedNodes().map((node) => node.data("name")).join(" – ");
     element.toggleClass("pointed", isOver);
     this.container.style.cursor = isOver ? "pointer" : "";
-    this.container.title = isOver ? (label ?? `${ends()}: ${isNew ? "hypothesis" : counted(articles, "article")}`) : "";
+    this.container.title = isOver ? (name ?? `${ends()}: ${isNew ? "hypothesis" : counted(articles, "article")}`) : "";
   }
 }

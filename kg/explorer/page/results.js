@@ -1,6 +1,6 @@
 // A result: its list, kept in step with the network, the evidence and the address.
 
-import { address, go, note } from "./address.js";
+import { address, go, href, note } from "./address.js";
 import { request } from "./api.js";
 import { columnsOf } from "./columns.js";
 import { Details } from "./details.js";
@@ -10,6 +10,7 @@ import { showRemarks, showSummary, titleOf } from "./remarks.js";
 import { filtered, sorted, startOf } from "./rows.js";
 
 const NOTE_WAIT = 200; // ms. Browsers refuse an address that changes too often.
+const POSITION = Symbol(); // of a row in the table. A user's column can have any name.
 const [filter, onlyNew, wide] = ["filter", "only-new", "wide"].map(byId);
 
 let table, sort, chosen, noting;
@@ -22,19 +23,22 @@ const details = new Details((row, step) => choose(rows.indexOf(row), step));
 /** `sent` has a list of values a row, without the empty ones at its end. */
 export function showResult(sent) {
   const toRow = (values, number) => {
-    const row = { "#": number };
+    const row = { __proto__: null, [POSITION]: number };
     values.forEach((value, position) => (row[sent.columns[position]] = value));
     return row;
   };
   table = { ...sent, rows: sent.rows.map(toRow) };
   byId("only-new-label").hidden = table.kind !== "ranking";
   showRemarks(table);
-  showView();
+  readView(address());
 }
 
-/** Takes the order, the filters and the chosen row from the address. */
+/** Takes the order, the filters and the chosen row from the address, unless they are shown already. */
 export function showView() {
-  const query = address();
+  if (href({ ...address(), ...view() }) !== href(address())) readView(address());
+}
+
+function readView(query) {
   filter.value = query.filter ?? "";
   onlyNew.checked = Boolean(query.new) && table.kind === "ranking";
   wide.checked = Boolean(query.wide);
@@ -65,15 +69,15 @@ function choose(index, step) {
   grid.select(index);
   details.show(table, rows, index, { step });
   forgetView();
-  noting = setTimeout(noteView, NOTE_WAIT);
+  noting = setTimeout(() => note(view()), NOTE_WAIT);
 }
 
-function noteView() {
-  note({
+function view() {
+  return {
     ...{ sort: sort.name !== "rank" && sort.name, down: sort.descending && 1 },
     ...{ filter: filter.value, new: onlyNew.checked && 1, wide: wide.checked && 1 },
-    row: chosen !== rows[0] && chosen["#"] + 1,
-  });
+    row: chosen !== rows[0] && chosen[POSITION] + 1,
+  };
 }
 
 function sortBy(name) {
@@ -85,13 +89,13 @@ function sortBy(name) {
 
 function explain() {
   if (!explanationQuery()) return;
-  noteView();
-  go({ ...address(), explain: 1 });
+  note(view());
+  go({ ...address(), explain: 1 }, { state: { isOverList: true } });
 }
 
 async function downloadTable() {
   try {
-    const body = JSON.stringify(rows.map((row) => row["#"]));
+    const body = JSON.stringify(rows.map((row) => row[POSITION]));
     const options = { method: "POST", body, headers: { "Content-Type": "application/json" } };
     download(await (await request(`jobs/${table.job}/csv`, {}, options)).blob(), `${titleOf(table)}.csv`);
   } catch (error) {

@@ -1,5 +1,6 @@
-// The nodes and edges that stand for some rows, and their places. No label is crossed by an edge.
+// The nodes and edges that stand for some rows, and their places.
 
+import { LINE_HEIGHT, lines } from "./labels.js";
 import { isKnown } from "./rows.js";
 
 const MARGIN = 12;
@@ -15,7 +16,7 @@ const thickness = (articles) => Math.min(1 + Math.log2(Math.max(articles, 1)) * 
  * One concept may be a B of one row and the C of another, so the role is part of a node's id.
  */
 export function scene(table, paths, targets, size) {
-  const node = (role, concept, label) => ({ id: `${role} ${concept}`, role, concept, label });
+  const node = (role, concept, name) => ({ id: `${role} ${concept}`, role, concept, name, label: name });
   const a = node("a", "", table.a.name);
   const bs = distinct(paths.map((row) => node("b", row.b, row.b_name)));
   const cs = distinct(targets.map((row) => node("c", row.c, row.c_name)));
@@ -47,18 +48,24 @@ function column(nodes, x, width, top, bottom, gap = -1) {
   return slotY(gap);
 }
 
+function placeEnd(node, x, y, width, mostLines) {
+  const label = lines(node.name, width - 12, mostLines);
+  const height = 14 + Math.max(2, label.length) * LINE_HEIGHT;
+  Object.assign(node, { x, y, width, height, label: label.join("\n"), isEnd: true });
+}
+
 /** A, the B terms and C from left to right, with a gap for the line from A to C. */
 function sideBySide(a, bs, [c], { width, height }) {
   const y = column(bs, width / 2, Math.min(240, width * 0.37), MARGIN, height - MARGIN, Math.ceil(bs.length / 2));
-  const end = { y, width: Math.min(130, width * 0.18), height: 54, isEnd: true };
-  Object.assign(a, end, { x: MARGIN + end.width / 2 });
-  Object.assign(c, end, { x: width - a.x });
+  const endWidth = Math.min(140, width * 0.2);
+  placeEnd(a, MARGIN + endWidth / 2, y, endWidth, 6);
+  placeEnd(c, width - a.x, y, endWidth, 6);
 }
 
 /** A at the top, the B terms down the left, and the C terms down the right. */
 function triangle(a, bs, cs, { width, height }) {
   const boxWidth = Math.min(230, width * 0.31);
-  Object.assign(a, { x: width / 2, y: MARGIN + 20, width: Math.min(260, width * 0.46), height: 40, isEnd: true });
+  placeEnd(a, width / 2, MARGIN + 20, Math.min(300, width * 0.56), 2);
   column(bs, MARGIN + boxWidth / 2, boxWidth, 76, height - MARGIN);
   column(cs, width - MARGIN - boxWidth / 2, boxWidth, 76, height - MARGIN);
   // The edges leave A side by side, so that each can be followed and clicked.

@@ -3,25 +3,22 @@
 import { get, turns } from "./api.js";
 import { el, fill, whole } from "./dom.js";
 
-const WAIT = 40; // ms after a key
+const WAIT = 15; // ms after a key
 const NAME_REASONS = ["name", "approved symbol", "id", "named in the articles"];
 
 // A box shows names, and the address holds ids, as two concepts may share a name.
-const ids = new Map();
 const names = new Map();
+const meant = new WeakMap(); // by box, the term that each of its names stands for
 
-export function remember(id, name) {
-  const shown = name.replaceAll(";", ",");
-  ids.set(shown, id);
-  names.set(id, shown);
-}
+export const remember = (id, name) => names.set(id, name.replaceAll(";", ","));
 
 const parts = (input) => input.value.split(";").map((part) => part.trim());
 
-export const termsOf = (input) => parts(input).filter(Boolean).map((name) => ids.get(name) ?? name);
+export const termsOf = (input) => parts(input).filter(Boolean).map((name) => meant.get(input)?.get(name) ?? name);
 
 export function showTerms(input, terms = []) {
-  input.value = terms.map((term) => names.get(term) ?? term).join("; ");
+  meant.set(input, new Map(terms.map((term) => [names.get(term) ?? term.replaceAll(";", ","), term])));
+  input.value = [...meant.get(input).keys()].join("; ");
 }
 
 export function concept({ name, kind, articles, or_more, match }) {
@@ -67,7 +64,7 @@ export function addSuggestions(input) {
 
   function pick({ id, name }) {
     remember(id, name);
-    showTerms(input, [...parts(input).slice(0, -1), id]);
+    showTerms(input, [...termsOf(input).slice(0, -1), id]);
     input.dispatchEvent(new Event("change", { bubbles: true }));
     close();
   }
