@@ -1,22 +1,14 @@
-// What the network and the evidence show for the chosen row.
+// Keeps the network and the evidence in step with the chosen row.
 
-import { href } from "./address.js";
 import { get, turns } from "./api.js";
-import { byId, counted, el, fill, whole } from "./dom.js";
-import { linkSection } from "./evidence.js";
+import { byId, counted, fill, whole } from "./dom.js";
 import { Network } from "./network.js";
-import { isKnown, startOf } from "./rows.js";
+import { reasons, remark, whyUnscored } from "./reasons.js";
+import { startOf } from "./rows.js";
 
-const QUOTES = 2; // so that both steps of a path are in sight
-const EDGE_QUOTES = 8;
 const SETTLE = 60; // ms, so that a held arrow key asks nothing of the server
-const UNSCORED = {
-  no_literature: "No loaded article mentions this target, so it has no score. Load its literature, and rank again.",
-  unresolved: "This was not understood, or is ambiguous. The notes above the list say why. Correct it, and rank again.",
-};
 
-const tag = (status) => el("span", { class: `tag ${status}` }, status);
-const remark = (...content) => el("div", {}, el("p", {}, ...content));
+const say = (...sections) => (fill(byId("evidence"), ...sections).scrollTop = 0);
 
 export class Details {
   #nextTurn = turns();
@@ -26,100 +18,70 @@ export class Details {
   /** `onChoose` is given a row that was picked in the network, and perhaps one step of it. */
   constructor(onChoose) {
     this.onChoose = onChoose;
+    const hasEdge = (row, edge) => [...edge.step].every((role) => row[role] === edge.row[role]);
     this.network = new Network(byId("network"), {
-      onNode: ({ role, concept }) => this.#pick(role, (row) => row[role] === concept),
-      onEdge: ({ step, row }) => this.#pick(step === "ac" ? "c" : "b", (each) => this.#has(each, step, row), step),
+      onNode: ({ role, concept }) => role !== "a" && this.#pick(role, (row) => row[role] === concept),
+      onEdge: (edge) => this.#pick(edge.step === "ac" ? "c" : "b", (row) => hasEdge(row, edge), edge.step),
     });
   }
 
-  /** Shows `rows[index]` among its neighbours. `step` narrows the evidence to one edge. */
+  /** Shows `rows[index]` among its neighbours. `step` narrows the evidence to one edge, and `b` picks a path. */
   async show(table, rows, index, { step, b } = {}) {
     const signal = this.#nextTurn();
     const row = rows[index];
-    const first = index - (index % this.network.capacity);
-    const drawn = rows.slice(first, first + this.network.capacity).filter((each) => each.rank && each.a === row.a);
-    byId("drawn").textContent = drawn.length ? `${whole(drawn.length)} of ${counted(rows.length, "row")}` : "Nothing to draw";
+    const { capacity } = this.network;
+    const first = index - (index % capacity);
+    const drawn = rows.slice(first, first + capacity).filter((each) => each.rank && each.a === row.a);
+    this.#now = { table, rows, index, row, drawn, step, b };
+    byId("drawn").textContent = `${whole(drawn.length)} of ${counted(rows.length, "row")}`;
     byId("evidence-of").textContent = row?.rank ? `For number ${whole(row.rank)}` : "";
     byId("explain").disabled = !row?.rank;
-    const draw = (paths) => {
-      const path = paths.find((each) => each === row || each.b === b) ?? paths[0];
-      this.#now = { table, rows, index, drawn, paths };
-      if (drawn.length) this.network.show({ ...table, a: startOf(table, row) }, paths, drawn, { b: path?.b, c: row.c });
-      else this.network.clear();
-      return path;
-    };
-    const isRanking = table.kind === "ranking";
-    let path = draw(isRanking ? (this.#links.get(row) ?? []) : drawn);
-    if (!row?.rank) return this.#say(row && remark(UNSCORED[row.status] ?? "This is A itself."));
+    byId("download-picture").disabled = !drawn.length;
+    this.#draw();
+    if (!row?.rank) return say(row && whyUnscored(row));
 
-    this.#say(el("div", { class: "muted" }, "Finding sentences…"));
+    say(remark("Finding sentences…"));
     await new Promise((resolve) => setTimeout(resolve, SETTLE));
-    if (signal.aborted) return;
     try {
-      if (isRanking && !this.#links.has(row)) {
-        const a = startOf(table, row);
-        const query = { a: a.terms, c: row.c, via: row.via, narrower: a.narrower, until: table.until };
-        this.#links.set(row, await get("links", query, signal));
-        path = draw(this.#links.get(row));
-      }
-      this.#evidence(row, path, step, signal);
+      signal.throwIfAborted();
+      if (table.kind === "ranking" && !this.#links.has(row)) await this.#fetchLinks(signal);
+      say(reasons(this.#now, { onDirect: () => this.#toDirect(), onPath: (path) => this.#toPath(path) }, signal));
     } catch (error) {
-      if (!signal.aborted) this.#say(remark(error.message));
+      if (!signal.aborted) say(remark(error.message));
     }
   }
 
-  #evidence(row, path, step, signal) {
-    const { table, paths } = this.#now;
-    const { until } = table;
-    const a = startOf(table, row);
-    const b = path && { name: path.b_name, terms: path.b };
-    const c = table.c ? { ...table.c, role: "end" } : { name: row.c_name, terms: row.c, role: "target" };
-    const isRanking = table.kind === "ranking";
-    const isDirect = step === "ac" && isKnown(table, row);
-    const quotes = isDirect || step === "ab" || step === "bc" ? EDGE_QUOTES : QUOTES;
-    const section = (x, y) => linkSection(x, y, until, quotes, signal);
-    const showDirect = () => {
-      this.onChoose(row, "ac");
-      byId("evidence").focus();
-    };
-    const reading = `Read the ${row.shared_articles ? counted(row.shared_articles, "article") : "claims"} with both`;
-    const closed = href({ a: a.terms, c: row.c, until, narrower: a.narrower && 1 });
-    const period = until ? ` up to ${until}` : "";
-    this.#say(
-      isKnown(table, row)
-        ? !isDirect && remark(tag("known"), " ", el("button", { class: "plain", onclick: showDirect }, reading))
-        : remark(tag("new"), ` No loaded article${period} has both ${a.name} and ${c.name}.`),
-      isDirect && section(a, c),
-      isRanking && this.#chooser(paths, !isDirect && path),
-      !isDirect && b && step !== "bc" && section(a, b),
-      !isDirect && b && step !== "ab" && section(c, b),
-      !table.c && remark(el("a", { href: closed }, "See every term that links the two")),
-    );
+  #draw() {
+    const { table, row, drawn, b } = this.#now;
+    const paths = table.kind === "ranking" ? (this.#links.get(row) ?? []) : drawn;
+    const path = paths.find((each) => each === row || each.b === b) ?? paths[0];
+    Object.assign(this.#now, { paths, path });
+    if (drawn.length) this.network.show({ ...table, a: startOf(table, row) }, paths, drawn, { b: path?.b, c: row.c });
+    else this.network.clear();
   }
 
-  #chooser(paths, chosen) {
-    if (!paths.length) return remark("No term links the two. The full explanation shows what the score rests on.");
-    const choose = async (path, position) => {
-      await this.#pick("b", (each) => each === path);
-      byId("evidence").querySelectorAll(".terms button")[position]?.focus();
-    };
-    const button = (path, position) =>
-      el("button", { "aria-pressed": String(path === chosen), onclick: () => choose(path, position) }, path.b_name);
-    return el("div", {}, el("h3", {}, "Linking terms"), el("div", { class: "terms" }, paths.map(button)));
+  async #fetchLinks(signal) {
+    const { table, row } = this.#now;
+    const { terms, narrower } = startOf(table, row);
+    const query = { a: terms, c: row.c, via: row.via, narrower, until: table.until };
+    this.#links.set(row, await get("links", query, signal));
+    this.#draw();
   }
 
-  #say(...sections) {
-    fill(byId("evidence"), sections).scrollTop = 0;
+  // The button that was pressed is replaced, so these two say where the focus goes.
+  #toDirect() {
+    this.onChoose(this.#now.row, "ac");
+    byId("evidence").focus();
   }
 
-  #has(row, step, edgeRow) {
-    return [...step].every((role) => role === "a" || row[role] === edgeRow[role]);
+  async #toPath(path) {
+    await this.#pick("b", (each) => each === path);
+    byId("evidence").querySelector("[aria-pressed=true]")?.focus();
   }
 
   #pick(role, fits, step) {
-    const { table, rows, index, drawn, paths } = this.#now;
-    if (role === "a") return;
+    const { table, rows, index, row, drawn, paths } = this.#now;
     if (role === "b" && table.kind === "ranking") return this.show(table, rows, index, { step, b: paths.find(fits).b });
-    this.onChoose(fits(rows[index]) ? rows[index] : drawn.find(fits), step);
+    this.onChoose(fits(row) ? row : drawn.find(fits), step);
   }
 }

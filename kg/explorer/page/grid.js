@@ -83,9 +83,10 @@ export class Grid {
       return this.onOpen();
     }
     const page = Math.floor(this.element.clientHeight / ROW_HEIGHT) - 1;
-    const step = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: Infinity, Home: -Infinity }[event.key];
+    const all = this.#rows.length;
+    const step = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: all, Home: -all }[event.key];
     if (!step) return;
     event.preventDefault();
-    this.onSelect(Math.max(0, Math.min(this.#rows.length - 1, this.#selected + step)));
+    this.onSelect(Math.max(0, Math.min(all - 1, this.#selected + step)));
   }
 }

@@ -6,7 +6,7 @@ const isNumeric = (value) => typeof value === "number" || (value.trim() !== "" &
 /** In a ranking of pairs, each row has an A of its own. */
 export const startOf = (table, row) => table.a ?? { name: row.a_name, terms: row.a };
 
-export const isKnown = (table, row) => table.is_known || row.status === "known";
+export const isKnown = (table, row) => table.is_known || row.status === "known" || row.shared_articles > 0;
 
 /** A target that was not understood is named as it was typed. */
 export const valueOf = (row, name) => (name === "c_name" ? (row.c_name ?? row.target) : row[name]);

@@ -63,7 +63,8 @@ export function progress(title, onCancel) {
     if (now.done) bar.value = now.done / now.total;
     else bar.removeAttribute("value");
     const share = now.done / now.total;
-    const time = share > TELLING_SHARE ? `about ${duration(now.seconds / share - now.seconds)} left` : `${duration(now.seconds)} so far`;
+    const left = now.seconds / share - now.seconds;
+    const time = share > TELLING_SHARE ? `about ${duration(left)} left` : `${duration(now.seconds)} so far`;
     figures.textContent = now.done ? `${whole(now.done)} of ${whole(now.total)}, ${time}` : time;
   }
   return [shown, update];

@@ -10,14 +10,15 @@ from tests.support import write_pubmed
 
 
 @pytest.fixture(scope="package")
-def graph(tmp_path_factory):
+def graph(spare_server, tmp_path_factory):
     folder = tmp_path_factory.mktemp("notebook")
-    graph = kg.open(folder / "my-workspace", quiet=True)
-    try:
-        graph.load(write_corpus(folder / "made-up").sources, write_pubmed(folder / "more.xml", ARTICLES))
-        yield graph
-    finally:
-        graph.close(stop_server=True)
+    spare_server.run_text("MATCH (n) DETACH DELETE n", {}, write=True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("NEO4J_URI", spare_server.address.uri)
+        patch.setenv("NEO4J_PASSWORD", spare_server.address.password)
+        with kg.open(folder / "my-workspace", quiet=True) as graph:
+            graph.load(write_corpus(folder / "made-up").sources, write_pubmed(folder / "more.xml", ARTICLES))
+            yield graph
 
 
 @pytest.fixture(scope="package")

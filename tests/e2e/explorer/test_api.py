@@ -122,8 +122,9 @@ def test_py2neo_writes_a_rankings_subgraph_to_the_server(graph, py2neo_graph):
     ranking = graph.rank(DISEASE, targets=[HIDDEN_GENE, "QUOR1", "ZAPH9"])
     transaction = py2neo_graph.begin()
     try:
+        transaction.run("MATCH ()-[h:HYPOTHESIS]->() DELETE h")
         transaction.merge(api.to_py2neo(ranking), "Concept", "id")
-        query = "MATCH (:Disease)-[h:HYPOTHESIS]->(c:Gene) WHERE h.run IS NULL RETURN c.name, h.score ORDER BY h.rank"
+        query = "MATCH (:Disease)-[h:HYPOTHESIS]->(c:Gene) RETURN c.name, h.score ORDER BY h.rank"
         written = [tuple(record) for record in transaction.run(query)]
     finally:
         py2neo_graph.rollback(transaction)

@@ -199,6 +199,8 @@ def test_a_long_upload_is_ranked_filtered_downloaded_and_saved(page, graph):
     term = page.locator("#evidence .terms button").nth(1)
     term.click()
     expect(page.locator("#evidence section h3").last).to_have_text(f"{HIDDEN_GENE} and {term.inner_text()}")
+    page.get_by_role("link", name="See every term").click()
+    expect(page.locator("#title")).to_have_text(f"{DISEASE} and {HIDDEN_GENE}")
 
     page.get_by_role("link", name="Saved runs").click()
     page.get_by_role("link", name=run).click()

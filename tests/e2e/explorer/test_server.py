@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+from functools import partial
 from urllib.parse import urlsplit
 
 import httpx
@@ -109,7 +110,7 @@ def test_suggestions_keep_to_the_cut_year(client):
 
 
 def test_an_empty_workspace_says_what_to_load(tmp_path):
-    explorer = Explorer(lambda reporter: Workspace(tmp_path, reporter), Reporter(), 0)
+    explorer = Explorer(partial(Workspace, tmp_path, managed=True), Reporter(), 0)
     try:
         assert "kg load" in httpx.get(f"{explorer.url}api/setup", trust_env=False).json()["problem"]
     finally:
@@ -118,7 +119,7 @@ def test_an_empty_workspace_says_what_to_load(tmp_path):
 
 def test_a_taken_port_is_named(tmp_path):
     with socket.create_server((LOOPBACK, 0)) as taken, pytest.raises(KgError, match="Give another --port"):
-        Explorer(lambda reporter: Workspace(tmp_path, reporter), Reporter(), taken.getsockname()[1])
+        Explorer(partial(Workspace, tmp_path, managed=True), Reporter(), taken.getsockname()[1])
 
 
 def test_the_command_serves_on_loopback_until_it_is_interrupted(graph):
