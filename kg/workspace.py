@@ -1,6 +1,7 @@
 """The Python interface. The command line is a thin layer on it."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -15,7 +16,7 @@ from kg.errors import KgError
 from kg.progress import Reporter, counted
 from kg.store.address import Address, address_from_environment
 from kg.store.graph import Graph
-from kg.store.queries import library, parameter_names
+from kg.store.queries import library, with_defaults
 from kg.store.state import GraphState, read_state
 
 # The heavy libraries are imported by the commands that need them, so that the others start quickly.
@@ -197,8 +198,9 @@ class Workspace:
         """Run Cypher, or a query of the library by name, and return the columns and the rows."""
         parameters = parameters or {}
         if query in library():
-            query = library()[query]
-            parameters = dict.fromkeys(parameter_names(query)) | parameters
+            query, parameters = library()[query], with_defaults(query, parameters)
+        elif re.fullmatch(r"[\w/.-]+", query):
+            raise KgError(f"No query is named {query}. `kg cypher` lists them.")
         state = self.state()
         state.require_finished(self.database.command)
         if write:

@@ -4,4 +4,4 @@ UNWIND $articles AS key
 MATCH (article:Article {key: key})-[mention:MENTIONS]->(concept) USING INDEX SEEK article:Article(key)
 WHERE NOT $titles OR mention.in_title
 WITH concept, collect(key) AS keys
-RETURN concept.id AS id, size(keys) AS articles, keys[..$sample] AS sample
+RETURN collect([concept.id, size(keys), keys[..$sample]]) AS rows

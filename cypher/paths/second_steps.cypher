@@ -11,4 +11,5 @@ WITH id, position,
                           WHEN $titles THEN coalesce(link.year_titles[i], 0) ELSE link.year_counts[i] END)
      END AS articles
 WHERE articles > 0
-RETURN id, collect([position, articles]) AS steps
+WITH id, collect([position, articles]) AS steps
+RETURN collect([id, steps]) AS rows

@@ -1,5 +1,7 @@
 """Options and set-up that the commands share."""
 
+import sys
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -27,7 +29,18 @@ def chosen_home(context: typer.Context, home: Path | None) -> Path | None:
 
 
 def open_workspace(context: typer.Context, home: Path | None, *, managed: bool = False) -> "Workspace":
+    _import_driver_without_pandas()
     from kg.cli.console import ConsoleReporter
     from kg.workspace import Workspace
 
     return context.with_resource(Workspace(chosen_home(context, home), ConsoleReporter(), managed=managed))
+
+
+def _import_driver_without_pandas() -> None:
+    """Neo4j's driver imports pandas if it can, for features that no command uses. That is a third of the start-up."""
+    if "pandas" not in sys.modules:
+        sys.modules["pandas"] = None  # type: ignore[assignment]
+        try:
+            import_module("neo4j")
+        finally:
+            del sys.modules["pandas"]

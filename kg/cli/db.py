@@ -43,8 +43,24 @@ def browser(context: typer.Context, home: HomeOption = None) -> None:
 
     workspace = open_workspace(context, home)
     _say_how_to_sign_in(workspace)
+    workspace.reporter.say(
+        "In the page that opens, the address and user are filled in: paste the password and press Connect.\n"
+        "Then paste what `kg db style` prints, for colours and names. `kg cypher` lists ready queries, and "
+        "`kg cypher NAME --show` prints one."
+    )
     typer.echo(workspace.database.browser_url)
     webbrowser.open(workspace.database.browser_url)
+
+
+@app.command()
+def style() -> None:
+    """Print the command that gives Neo4j Browser a colour for each kind, and names as captions.
+
+    Example: kg db style
+    """
+    from kg.store.queries import style_sheet
+
+    typer.echo(style_sheet())
 
 
 def _say_how_to_sign_in(workspace: "Workspace") -> None:

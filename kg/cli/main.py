@@ -1,5 +1,6 @@
 """The `kg` command."""
 
+import gc
 import io
 import sys
 from collections.abc import Callable
@@ -49,6 +50,7 @@ def options(
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # queries make many small objects and few cycles
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:
@@ -59,3 +61,5 @@ def main() -> None:
         advice = ". Check the path, its permissions and free disk space." if isinstance(error, OSError) else ""
         ConsoleReporter().say(f"Error: {error}{advice}")
         sys.exit(1)
+    finally:
+        gc.freeze()  # or Python searches them all once more as it ends

@@ -143,6 +143,10 @@ def _spreadsheet_cell(value: Any) -> Any:
 
 
 def _screen_cell(value: Any) -> str:
+    if hasattr(value, "relationships"):
+        return " - ".join(str(node.get("name") or node.get("id")) for node in value.nodes)
+    if isinstance(value, list) and any(hasattr(item, "relationships") for item in value):
+        return "; ".join(map(_screen_cell, value))
     return f"{value:.4g}" if isinstance(value, float) else _text(value)
 
 

@@ -89,9 +89,18 @@ def paths(
 def _screen_columns(table: "PathTable") -> list[str]:
     scores = list(dict.fromkeys(["score", table.by]))
     extra = ["shared_articles"] * (not table.c and any(row["shared_articles"] for row in table.rows))
-    extra += ["compounds"] * ("compounds" in table.columns)
+    extra += [name for name in ("actions", "compounds") if name in table.columns]
     if "via" in table.columns:
-        return ["rank", "c_name", "c_kind", *scores, "paths", "c_articles", *extra, "via"]
+        return [
+            "rank",
+            "c_name",
+            "c_kind",
+            *scores,
+            "paths",
+            "c_articles",
+            *extra,
+            *["via"] * ("compounds" not in extra),
+        ]
     support = ["ab_articles", "bc_articles"]
     if any(row["ab_predications"] or row["bc_predications"] for row in table.rows):
         support += ["ab_predications", "bc_predications"]

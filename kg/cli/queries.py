@@ -67,6 +67,7 @@ def cypher(
     query: Annotated[str | None, typer.Argument(help="Cypher, or a query's name. Without it, list the names.")] = None,
     param: Annotated[list[str] | None, typer.Option(metavar="K=V", help="A parameter; V is JSON or text.")] = None,
     write: Annotated[bool, typer.Option("--write", help="Let the query change the graph.")] = False,
+    show: Annotated[bool, typer.Option("--show", help="Print the named query, to paste into Browser.")] = False,
     format: FormatOption = None,
     out: OutOption = None,
     home: HomeOption = None,
@@ -75,12 +76,20 @@ def cypher(
 
     Example: kg cypher 'MATCH (g:Gene {name: $s}) RETURN g.articles' --param s=APOE
     """
-    from kg.store.queries import library, purpose
+    from kg.store.queries import example, library, purpose
 
     output = Output(format, out)
     if query is None:
-        rows = [{"name": name, "purpose": purpose(text)} for name, text in library().items() if "/" not in name]
-        output.write(["name", "purpose"], rows)
+        rows = [
+            {"name": name, "parameters": ", ".join(example(text)), "purpose": purpose(text)}
+            for name, text in library().items()
+            if "/" not in name
+        ]
+        output.write(["name", "parameters", "purpose"], rows)
+    elif show:
+        if query not in library():
+            raise KgError("--show needs the name of a query. `kg cypher` lists them.")
+        typer.echo(library()[query], nl=False)
     else:
         output.write(*open_workspace(context, home).cypher(query, dict(map(_parameter, param or [])), write=write))
 
@@ -89,6 +98,8 @@ def _parameter(assignment: str) -> tuple[str, Any]:
     name, equals, text = assignment.partition("=")
     if not equals:
         raise KgError(f"--param {assignment} has no value. Write it as NAME=VALUE.")
+    if name == "run" and not text.startswith('"'):  # an id such as 12e4567890 is no number
+        return name, text
     try:
         return name, json.loads(text)
     except ValueError:

@@ -54,7 +54,8 @@ def rank(
         name=name,
         until=until,
     )
-    show_ranking(workspace, ranking, output, top, one_a=pairs is None, last="signals" if signals else "via")
+    last = "signals" if signals else "compounds" if compounds else "via"
+    show_ranking(workspace, ranking, output, top, one_a=pairs is None, last=last)
 
 
 def show_ranking(
@@ -84,7 +85,7 @@ def show_ranking(
             }
             for row in rows
         ]
-        carried = fitting([name for name in ranking.carried if name not in columns], columns, shown, VIA_WIDTH)
+        carried = fitting([name for name in ranking.carried if name not in (*columns, last)], columns, shown, VIA_WIDTH)
         output.write([*columns, *carried, last], shown)
         if len(rows) < len(ranking.rows):
             say(f"Showing {len(rows):,} of {len(ranking.rows):,} rows. For all rows and measures: --out ranking.csv")

@@ -10,7 +10,7 @@ from kg.store.graph import Graph
 from loaders.records import Kind
 from loaders.semantic_types import SEMANTIC_GROUPS, SEMANTIC_TYPES
 
-IDS_A_QUERY = 5_000
+IDS_A_QUERY = 20_000
 DRUG = "drug"
 KIND_NAMES = (*(kind.lower() for kind in Kind), DRUG)
 
@@ -30,7 +30,7 @@ class Concept(NamedTuple):
 
 
 def read_concepts(graph: Graph, ids: Iterable[str], until: int | None) -> dict[str, Concept]:
-    rows = (row for some in chunks(ids, IDS_A_QUERY) for row in graph.stream("paths/concepts", ids=some, until=until))
+    rows = (row for some in chunks(ids, IDS_A_QUERY) for row in graph.packed("paths/concepts", ids=some, until=until))
     return {concept.id: concept for concept in map(Concept._make, rows)}
 
 
@@ -46,17 +46,22 @@ class Categories:
         return is_drug or concept.kind.lower() in self.kinds or not self.types.isdisjoint(concept.types)
 
 
-def categories(names: Sequence[str], option: str, graph: Graph) -> Categories | None:
-    """What an option names, as one list or several. A category that the graph cannot tell is refused."""
+def category_names(names: Sequence[str]) -> list[str]:
+    """From one list with commas, or several."""
     texts = [names] if isinstance(names, str) else names
-    typed = [name.strip() for text in texts for name in text.split(",") if name.strip()]
+    return [name.strip().lower() for text in texts for name in text.split(",") if name.strip()]
+
+
+def categories(names: Sequence[str], option: str, graph: Graph) -> Categories | None:
+    """What an option names. A category that the graph cannot tell is refused."""
+    typed = category_names(names)
     kinds: set[str] = set()
     types: set[str] = set()
     for name in typed:
         # GENE is a UMLS group too.
-        if name.lower() in KIND_NAMES:
-            kinds.add(name.lower())
-        elif found := _TYPES.get(name.lower().removeprefix("umls:")):
+        if name in KIND_NAMES:
+            kinds.add(name)
+        elif found := _TYPES.get(name.removeprefix("umls:")):
             types |= found
         else:
             raise KgError(

@@ -1,8 +1,10 @@
 """Finding and scoring A-B-C paths: between two ends (closed discovery), or from one (open discovery)."""
 
 import math
+from bisect import bisect
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import NamedTuple
 
 from kg.discovery.categories import Concept
@@ -14,7 +16,9 @@ from kg.discovery.steps import Step, Steps
 from kg.discovery.subjects import Subject
 from kg.progress import counted
 
-LINKING_TERMS = 200  # the strongest, which open discovery follows
+# Open discovery follows the strongest linking terms until it has this many of them, with this many articles in all.
+FOLLOWED_TERMS, FOLLOWED_ARTICLES = 200, 120_000
+DOUBTED_ARTICLES = 5  # a C with this many articles keeps half its score
 
 
 class Chain(NamedTuple):
@@ -41,6 +45,11 @@ class Found:
 def strength(both: int, first: int, second: int) -> float:
     """The cosine of two sets of articles, damped where few have both: 0 to 1."""
     return both / math.sqrt(max(first, both) * max(second, both)) * both / (both + 1)
+
+
+def path_score(with_a: float, both: int, b_size: int, c_size: int) -> float:
+    """`with_a` is the strength of the first step, times the specificity of B."""
+    return with_a * strength(both, b_size, c_size) * c_size / (c_size + DOUBTED_ARTICLES)
 
 
 class Chains:
@@ -74,33 +83,54 @@ class Chains:
             first, second = from_a[b.id], from_c[b.id]
             with_a = specificity(b) * strength(steps.weight(first), a_size, sizes[b.id])
             chains.append(
-                Chain(with_a * strength(steps.weight(second), sizes[b.id], c_size), b, end, first, second, direct)
+                Chain(path_score(with_a, steps.weight(second), sizes[b.id], c_size), b, end, first, second, direct)
             )
         return Found([[chain] for chain in sorted(chains, key=lambda chain: chain.order)], len(chains), self._b.general)
 
     def onward(self, a: Subject, rows: int) -> Found:
         """Links choose the strongest `rows`, whose second steps are then counted from all mentions."""
-        steps, options, specificity = self._steps, self._options, self._inquiry.thesaurus.specificity
+        steps, options, thesaurus = self._steps, self._options, self._inquiry.thesaurus
         from_a = self._around(a)
         passed = self._b.without_hubs(self._b.sift(from_a, lambda term: from_a[term].support), [(a, from_a)])
         sizes, a_size = steps.sizes(passed), steps.size(a)
-        with_a = {b.id: specificity(b) * strength(steps.weight(from_a[b.id]), a_size, sizes[b.id]) for b in passed}
+        with_a = {
+            b.id: thesaurus.specificity(b) * strength(steps.weight(from_a[b.id]), a_size, sizes[b.id]) for b in passed
+        }
         passed.sort(key=lambda b: (-with_a[b.id], b.id))
-        terms = {b.id: b for b in passed[: None if options.b_list is not None else LINKING_TERMS]}
+        affordable = bisect(list(accumulate(b.articles for b in passed)), FOLLOWED_ARTICLES)
+        is_listed = options.b_list is not None or options.c_list is not None
+        terms = {b.id: b for b in passed[: None if is_listed else max(FOLLOWED_TERMS, affordable)]}
 
         direct = steps.joined(a, from_a)
         known = {term for term, step in direct.items() if step.support > options.max_shared}
-        reached = steps.onward(list(terms), {*known, *a.ids, *self._inquiry.thesaurus.relatives(a.ids)})
-        if not reached:
+        without = {*known, *a.ids, *thesaurus.relatives(a.ids)}
+        if (listed := self._c.listed) is None:
+            reached = steps.onward(list(terms), without)
+        elif listed <= without:
             raise NoPathsError(
-                f"The {counted(len(terms), 'linking term')} of {a.name} lead only to terms that are joined to it "
-                "already. Load the literature of the linking terms too, or allow a few articles with --max-shared."
+                f"Of {counted(len(listed), 'term')} in --c-list, none is new to {a.name}. "
+                "--max-shared allows those that articles join to it, and --c shows the paths to one."
+            )
+        else:
+            reached = steps.back(sorted(listed - without), terms)
+        if not options.general:
+            # That B is a kind of C, or C of B, is no finding.
+            apart = (
+                (c, {b: step for b, step in found.items() if not thesaurus.are_related(b, c)})
+                for c, found in reached.items()
+            )
+            reached = {c: found for c, found in apart if found}
+        if not reached:
+            goal = "a term of --c-list" if listed else "a term that is not joined to it already"
+            raise NoPathsError(
+                f"Of the {counted(len(terms), 'linking term')} of {a.name}, none leads to {goal}. "
+                "Load the literature of the linking terms too, or allow a few shared articles with --max-shared."
             )
         ends = self._c.sift(reached, lambda term: max(step.support for step in reached[term].values()))
         sizes |= steps.sizes(ends)
 
         def chain(b: str, c: Concept, second: Step) -> Chain:
-            score = with_a[b] * strength(steps.weight(second), sizes[b], sizes[c.id])
+            score = path_score(with_a[b], steps.weight(second), sizes[b], sizes[c.id])
             return Chain(score, terms[b], c, from_a[b], second, direct.get(c.id, Step()))
 
         seconds = ((b, c, step) for c in ends for b, step in reached[c.id].items())

@@ -1,27 +1,39 @@
 """The event measures of paths, from the MeSH terms of each step's articles."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from importlib import import_module
+from functools import cache
+from threading import Thread
 
 import numpy as np
 
 from kg.discovery.chains import Chain
 from kg.discovery.inquiry import Inquiry
 from kg.discovery.steps import Step
+from kg.models.hierarchy import build_hierarchy
 
 EVENT_MEASURES = ("r_avg", "r_max", "r_tfidf")
 
 
+@cache
+def load_kernels_meanwhile() -> None:
+    """Loading the compiled measures takes as long as finding the paths, which is mostly waiting for Neo4j."""
+
+    def load() -> None:
+        from kg.scoring.events import Event, compare_events
+
+        event = Event(1, np.zeros(1, np.int64), np.ones(1, np.int64))
+        compare_events(event, event, build_hierarchy([["A"]]), np.ones(1))
+
+    Thread(target=load).start()
+
+
 def event_measures(chains: Sequence[Chain], inquiry: Inquiry) -> list[tuple[float, ...]]:
     """The values of EVENT_MEASURES for each path."""
-    thesaurus = inquiry.thesaurus
-    keys = {key for chain in chains for step in (chain.first, chain.second) for key in step.sample}
-    with ThreadPoolExecutor(1) as meanwhile:
-        meanwhile.submit(import_module, "kg.scoring.events")  # slow, and Neo4j works on the other core
-        rows = inquiry.literature.graph.read("paths/headings", keys=sorted(keys))
     from kg.scoring.events import Event, compare_events
 
+    thesaurus = inquiry.thesaurus
+    keys = {key for chain in chains for step in (chain.first, chain.second) for key in step.sample}
+    rows = inquiry.literature.graph.packed("paths/headings", keys=sorted(keys))
     headings = {key: [thesaurus.rows[term] for term in terms if term in thesaurus.rows] for key, terms in rows}
     events: dict[tuple[int, ...], Event] = {}
 

@@ -4,12 +4,15 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
+from kg.discovery.advice import advise
+from kg.discovery.categories import DRUG, category_names
 from kg.discovery.chains import Chain, Chains, Found
 from kg.discovery.inquiry import Inquiry
-from kg.discovery.path_events import EVENT_MEASURES, event_measures
+from kg.discovery.path_events import EVENT_MEASURES, event_measures, load_kernels_meanwhile
 from kg.discovery.path_options import PathOptions
 from kg.discovery.sieve import NoPathsError
 from kg.discovery.subjects import Subject
+from kg.evidence.columns import add_columns
 
 KEPT_ROWS = 5_000  # of open discovery, unless more are asked for
 VIA_TERMS = 5  # also the paths of a C that get event measures
@@ -43,8 +46,11 @@ def find_paths(
     inquiry: Inquiry, a: Subject, c: Subject | None, options: PathOptions, *, by: str, top: int | None, measures: bool
 ) -> PathTable:
     with_events = measures or by in EVENT_MEASURES
+    if with_events:
+        load_kernels_meanwhile()
     columns = [name for name in _COLUMNS if with_events or name not in EVENT_MEASURES]
     table = PathTable(a, c, by, columns + ["paths", "via"] * options.per_c)
+    table.advice = advise(a, "--a", inquiry) + (advise(c, "--c", inquiry) if c else [])
     try:
         found = _search(table, Chains(inquiry, options), max(top or 0, KEPT_ROWS))
     except NoPathsError as reason:
@@ -59,6 +65,8 @@ def find_paths(
             row |= {name: _rounded(max(each)) for name, each in zip(EVENT_MEASURES, by_measure, strict=True)}
     rows.sort(key=lambda row: -row[by])
     table.rows = [{"rank": rank} | row for rank, row in enumerate(rows[:top], 1)]
+    drugs = DRUG in category_names(options.c_kinds)
+    table.columns += add_columns(table.rows, inquiry.literature, actions=drugs, compounds=options.compounds)
     table.total, table.compared, table.unfollowed = found.total, len(found.groups), found.unfollowed
     table.general = [concept.name for concept in sorted(found.general, key=lambda each: (-each.articles, each.id))]
     return table

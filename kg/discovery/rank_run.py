@@ -9,11 +9,14 @@ from typing import Any
 
 from kg.cache import digest
 from kg.discovery import runs
+from kg.discovery.advice import advise
+from kg.discovery.categories import DRUG, category_names
 from kg.discovery.inquiry import Inquiry
 from kg.discovery.ranking import Ranking, rank
 from kg.discovery.training import trained_scorer
 from kg.discovery.typed import Term, target_entries, typed_terms
 from kg.errors import KgError
+from kg.evidence.columns import add_columns
 from kg.scoring.measures import MEASURES
 from loaders.term_lists import read_pairs
 
@@ -51,6 +54,7 @@ class RankRequest:
             typed = [f"{x.text}\t{y.text}" for x, y in self._pairs]
         else:
             start, text = asker.start(self._a), " + ".join(typed_terms(self._a))
+            advise(start, "--a", inquiry)
             if self._kind is None:
                 questions = asker.targets(text, start, self._targets)
             else:
@@ -66,6 +70,18 @@ class RankRequest:
         get_scorer = partial(trained_scorer, database, inquiry.revision, literature)
         ranking = rank(questions, literature, get_scorer, database.reporter, **self._filters)
         ranking.run = name
+        self._add_columns(ranking, inquiry)
         settings |= {"question": question, "revision": inquiry.revision, "kg_version": version("kg")}
         runs.save_run(database.graph, ranking, settings)
         return ranking
+
+    def _add_columns(self, ranking: Ranking, inquiry: Inquiry) -> None:
+        if self._compounds and "compounds" in ranking.carried:  # the list has such a column too
+            name = "compounds"
+            while name in ranking.carried:
+                name = f"list_{name}"
+            ranking.carried[ranking.carried.index("compounds")] = name
+            for row in ranking.rows:
+                row[name] = row["compounds"]
+        drugs = DRUG in category_names(self._kind or ())
+        ranking.carried += add_columns(ranking.rows, inquiry.literature, actions=drugs, compounds=self._compounds)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 
-from kg.discovery.categories import Concept, categories, read_concepts
+from kg.discovery.categories import Concept, categories, category_names, read_concepts
 from kg.discovery.inquiry import Inquiry
 from kg.discovery.path_options import PathOptions, TermList
 from kg.discovery.steps import Step
@@ -31,22 +31,22 @@ class Sieve:
             (options.b_kinds, options.b_list) if position == "b" else (options.c_kinds, options.c_list)
         )
         self._categories = categories(self._kinds, f"--{position}-kind", inquiry.literature.graph)
-        self._listed = None if listed is None else self._resolved(listed)
+        self.listed = None if listed is None else self._resolved(listed)
         self.general: list[Concept] = []  # left out as such
 
     def sift(self, ids: Iterable[str], support: Callable[[str], int]) -> list[Concept]:
         """The concepts that pass. The user's own list is never too general."""
         terms, position, least = list(ids), self._position, self._options.min_support
-        if self._listed is not None:
-            terms = self._keep(terms, self._listed.__contains__, f"is in --{position}-list")
+        if self.listed is not None:
+            terms = self._keep(terms, self.listed.__contains__, f"is in --{position}-list")
         terms = self._keep(terms, lambda term: support(term) >= least, f"has the --min-support of {least} articles")
         literature = self._inquiry.literature
         found = read_concepts(literature.graph, terms, literature.until)
         terms = self._keep(terms, lambda term: not found[term].gene, "is more than a record of an end's own gene")
         if wanted := self._categories:
-            named = self._kinds if isinstance(self._kinds, str) else ", ".join(self._kinds)
+            named = ",".join(category_names(self._kinds))
             terms = self._keep(terms, lambda term: wanted.has(found[term]), f"fits --{position}-kind {named}")
-        if self._listed is None and not self._options.general:
+        if self.listed is None and not self._options.general:
             self.general += [found[term] for term in terms if self._is_general(found[term])]
             general = {concept.id for concept in self.general}
             terms = self._keep(terms, lambda term: term not in general, "is specific (--general keeps the others)")
@@ -54,7 +54,7 @@ class Sieve:
 
     def without_hubs(self, concepts: list[Concept], ends: Collection[tuple[Subject, dict[str, Step]]]) -> list[Concept]:
         """A hub is in much of the corpus, and is no commoner beside an end than elsewhere."""
-        if self._listed is not None or self._options.general:
+        if self.listed is not None or self._options.general:
             return concepts
         articles, about = self._inquiry.thesaurus.articles, self._inquiry.literature.about
         # Where one end is most of the corpus, there is no elsewhere to compare it with.

@@ -50,13 +50,21 @@ class Steps:
         found: defaultdict[str, dict[str, Step]] = defaultdict(dict)
         if not self._claims_only:
             asked = {"without": dict.fromkeys(without, True), "titles": self._titles, "until": self._until}
-            for concept, steps in self._graph.stream("paths/second_steps", ids=terms, **asked):
+            for concept, steps in self._graph.packed("paths/second_steps", ids=terms, **asked):
                 found[concept] = {terms[position]: Step(articles) for position, articles in steps}
         if not self._titles:
             for position, concept, articles in self._literature.claimed([[term] for term in terms]):
                 if concept not in without:
                     step = found[concept].get(terms[position], Step())
                     found[concept][terms[position]] = step._replace(predications=articles)
+        return found
+
+    def back(self, ends: list[str], terms: Collection[str]) -> dict[str, dict[str, Step]]:
+        """As `onward`, for a list of ends, which is walked in place of the many linking terms."""
+        found: defaultdict[str, dict[str, Step]] = defaultdict(dict)
+        for term, steps in self.onward(ends, ()).items():
+            for end, step in steps.items() if term in terms else ():
+                found[end][term] = step
         return found
 
     def recounted(self, steps: dict[tuple[str, str], Step]) -> dict[tuple[str, str], Step]:
@@ -81,7 +89,7 @@ class Steps:
         return len(self._literature.about(subject))
 
     def _around(self, subject: Subject, keys: Keys, *, titles: bool) -> dict[str, Step]:
-        rows = self._graph.stream("paths/neighbours", articles=keys.tolist(), titles=titles, sample=EVENT_SAMPLE)
+        rows = self._graph.packed("paths/neighbours", articles=keys.tolist(), titles=titles, sample=EVENT_SAMPLE)
         found = {term: Step(articles, 0, sample) for term, articles, sample in rows}
         if not titles:
             for _, term, articles in self._literature.claimed([subject.ids]):

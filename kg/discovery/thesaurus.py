@@ -3,8 +3,8 @@
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,13 +33,15 @@ _SETTINGS = re.compile(
 )
 
 
-class Thesaurus(NamedTuple):
+@dataclass
+class Thesaurus:
     articles: int  # visible
     rows: dict[str, int]  # by descriptor id
     hierarchy: Hierarchy
     rarity: NDArray[np.float64]
     general: NDArray[np.bool_]
     wording: NDArray[np.float64]  # 1 for a technical name, and less the commoner a word is in everyday English
+    _above: dict[int, set[int]] = field(default_factory=dict)
 
     def is_general(self, concept: str) -> bool:
         return concept in self.rows and bool(self.general[self.rows[concept]])
@@ -49,12 +51,25 @@ class Thesaurus(NamedTuple):
         wording = float(self.wording[self.rows[concept.id]]) if concept.id in self.rows else 1.0
         return wording * (PLACE_WEIGHT if concept.kind in (Kind.ANATOMY, Kind.ORGANISM) else 1.0)
 
+    def are_related(self, first: str, second: str) -> bool:
+        """Whether one is above the other."""
+        if first not in self.rows or second not in self.rows:
+            return False
+        one, other = self.rows[first], self.rows[second]
+        return one in self._ancestors(other) or other in self._ancestors(one)
+
+    def _ancestors(self, row: int) -> set[int]:
+        if row not in self._above:
+            starts, ancestors, _ = self.hierarchy
+            self._above[row] = set(ancestors[starts[row] : starts[row + 1]].tolist())
+        return self._above[row]
+
     def relatives(self, concepts: Sequence[str]) -> set[str]:
         """The descriptors above and below these."""
         starts, ancestors, _ = self.hierarchy
         rows = [self.rows[concept] for concept in concepts if concept in self.rows]
         below = starts.searchsorted(np.flatnonzero(np.isin(ancestors, rows)), side="right") - 1
-        above = [ancestor for row in rows for ancestor in ancestors[starts[row] : starts[row + 1]]]
+        above = [ancestor for row in rows for ancestor in self._ancestors(row)]
         ids = list(self.rows)
         return {ids[row] for row in (*below, *above)}
 

@@ -8,7 +8,7 @@ from typing import Any
 from kg.discovery.literature import Keys, Literature, shared
 from kg.discovery.subjects import Subject
 from kg.evidence.predicates import Predicate, claims_between
-from kg.evidence.quotes import Closeness, Place, Quote, Source, places_of, quote_article
+from kg.evidence.quotes import Closeness, Place, Quote, Source, in_pairs, places_of, quote_article
 from kg.text.mentions import article_text
 
 READ_ARTICLES = 150  # a fair sample, unless more quotes are asked for
@@ -108,4 +108,4 @@ def _places(members: dict[str, str], mentions: dict[str, list[int]], text: str) 
     tagged = [spans for concept, spans in mentions.items() if concept in members]
     if not tagged:  # it writes out a term that other articles define
         return places_of(members.values(), text)
-    return [place for spans in tagged for place in zip(spans[::2], spans[1::2], strict=True)]
+    return [place for spans in tagged for place in in_pairs(spans)]

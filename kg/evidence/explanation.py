@@ -64,6 +64,7 @@ class Explanation:
             **{"c": self.c.id, "c_name": self.c.name, "c_terms": self.c.members, "c_articles": self.c_articles},
             **{"until": self.until, "status": self.status, "shared_articles": self.paths.shared_articles},
             "pubmed_url": self.pubmed_url,
+            "advice": self.paths.advice,
             "known": self.known.as_dict(),
             "score": region.measures["score"] if region else None,
             "signals": region.signals if region else {},

@@ -98,6 +98,11 @@ def quote_article(source: Source, text: str, x: Sequence[Place], y: Sequence[Pla
     return _excerpt(source, Closeness.ABSTRACT if x and y else Closeness.INDEXING, text, spans, sentences)
 
 
+def in_pairs(spans: Sequence[int]) -> list[Place]:
+    """A mention's spans as places."""
+    return list(zip(spans[::2], spans[1::2], strict=True))
+
+
 def marked(x: Iterable[Place], y: Iterable[Place]) -> list[Span]:
     """Of two places that overlap, the leftmost and then the longest is kept."""
     spans: list[Span] = []

@@ -61,6 +61,11 @@ class Graph:
     def read(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
         return list(self.stream(name, **parameters))
 
+    def packed(self, name: str, /, **parameters: Any) -> list[list[Any]]:
+        """The rows of a query that collects them into one list, which the driver reads many times sooner."""
+        rows: list[list[Any]] = self.read(name, **parameters)[0][0]
+        return rows
+
     def stream(self, name: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
         with self._session(write=False) as session:
             yield from session.run(library()[name], parameters)

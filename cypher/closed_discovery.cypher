@@ -1,0 +1,37 @@
+// Closed discovery: the terms B that share articles with both A and C, strongest first.
+// :param {a: 'Fish Oils', c: 'Raynaud Disease', until: null, top: 10}
+CALL () {
+  MATCH (n:Concept)
+  WHERE n.articles > 0 AND any(name IN [n.id, n.name] + coalesce(n.synonyms, []) WHERE toLower(name) = toLower($a))
+  WITH n ORDER BY $a IN [n.id, n.name] + coalesce(n.synonyms, []) DESC, coalesce(n.articles, 0) DESC, n.id LIMIT 1
+  MATCH (a:Concept {id: coalesce(n.gene, n.id)})
+  RETURN a
+}
+CALL () {
+  MATCH (n:Concept)
+  WHERE n.articles > 0 AND any(name IN [n.id, n.name] + coalesce(n.synonyms, []) WHERE toLower(name) = toLower($c))
+  WITH n ORDER BY $c IN [n.id, n.name] + coalesce(n.synonyms, []) DESC, coalesce(n.articles, 0) DESC, n.id LIMIT 1
+  MATCH (c:Concept {id: coalesce(n.gene, n.id)})
+  RETURN c
+}
+// Count the articles that each term shares with A, and with C.
+UNWIND [a, c] AS end
+MATCH (end)<-[:MENTIONS]-(article)-[:MENTIONS]->(b)
+WHERE NOT article.retracted AND ($until IS NULL OR article.year <= $until)
+WITH a, c, b, count(CASE WHEN end = a THEN 1 END) AS ab_articles, count(CASE WHEN end = c THEN 1 END) AS bc_articles
+// Leave out the heads of MeSH's trees, and what only says how a study was made: species, samples, time, methods.
+WHERE ab_articles > 0 AND bc_articles > 0 AND NOT b IN [a, c]
+  AND b.kind <> 'Other' AND b.gene IS NULL AND b.generic IS NULL
+  AND none(place IN coalesce(b.tree_numbers, [])
+           WHERE place =~ '...|(A12.207.152|B01.050|G01.910|F01.829|A11.251|E05|N0[56]).*')
+WITH a, b, c, ab_articles, bc_articles,
+     CASE WHEN $until IS NULL THEN b.articles
+     ELSE reduce(n = 0, i IN [i IN range(0, size(b.years) - 1) WHERE b.years[i] <= $until] | n + b.year_counts[i]) END AS b_articles
+WITH a, b, c, ab_articles, bc_articles,
+     ab_articles ^ 2 / (ab_articles + 1) * bc_articles ^ 2 / (bc_articles + 1) / b_articles
+     * CASE WHEN b.kind IN ['Anatomy', 'Organism'] THEN 0.5 ELSE 1 END AS weight
+ORDER BY weight DESC, b.id
+LIMIT coalesce($top, 10)
+OPTIONAL MATCH path = (a)-[:CO_OCCURS]-(b)-[:CO_OCCURS]-(c)
+RETURN b.id AS b, b.name AS b_name, ab_articles, bc_articles, weight, path
+ORDER BY weight DESC, b
