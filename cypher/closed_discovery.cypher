@@ -31,7 +31,7 @@ WITH a, b, c, ab_articles, bc_articles,
      ab_articles ^ 2 / (ab_articles + 1) * bc_articles ^ 2 / (bc_articles + 1) / b_articles
      * CASE WHEN b.kind IN ['Anatomy', 'Organism'] THEN 0.5 ELSE 1 END AS weight
 ORDER BY weight DESC, b.id
-LIMIT coalesce($top, 10)
+LIMIT toInteger(coalesce($top, 10))
 OPTIONAL MATCH path = (a)-[:CO_OCCURS]-(b)-[:CO_OCCURS]-(c)
 RETURN b.id AS b, b.name AS b_name, ab_articles, bc_articles, weight, path
 ORDER BY weight DESC, b

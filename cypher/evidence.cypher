@@ -38,4 +38,4 @@ CALL (a, b) {
 RETURN ['predication', 'same sentence', 'same abstract', 'indexing only'][distance] AS closeness, article, year,
        'https://pubmed.ncbi.nlm.nih.gov/' + pmid + '/' AS url, claim, text
 ORDER BY distance, coalesce(year, 0) DESC, article
-LIMIT coalesce($top, 20)
+LIMIT toInteger(coalesce($top, 20))

@@ -9,4 +9,4 @@ WITH concept, names, [name IN names WHERE toLower(name) = text] AS exact
 RETURN concept.id AS id, concept.name AS name, concept.kind AS kind, coalesce(concept.articles, 0) AS articles,
        (exact + names)[0] AS match
 ORDER BY size(exact) > 0 DESC, articles DESC, id
-LIMIT coalesce($top, 20)
+LIMIT toInteger(coalesce($top, 20))

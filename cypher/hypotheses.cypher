@@ -5,4 +5,4 @@ MATCH (a:Concept)-[h:HYPOTHESIS {run: $run}]->(c:Concept)
 RETURN h.rank AS rank, a.name AS a_name, c.id AS c, c.name AS c_name, h.status AS status, h.score AS score,
        h.via AS via, run.revision <> graph.revision AS stale
 ORDER BY rank
-LIMIT coalesce($top, 30)
+LIMIT toInteger(coalesce($top, 30))

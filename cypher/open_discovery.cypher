@@ -41,7 +41,7 @@ WITH a, c, total, via,
      ELSE reduce(n = 0, i IN [i IN range(0, size(c.years) - 1) WHERE c.years[i] <= $until] | n + c.year_counts[i]) END AS c_articles
 WITH a, c, via, via[0] AS b, total * sqrt(c_articles) / (c_articles + 5) AS weight
 ORDER BY weight DESC, c.id
-LIMIT coalesce($top, 15)
+LIMIT toInteger(coalesce($top, 15))
 OPTIONAL MATCH path = (a)-[:CO_OCCURS]-(b)-[:CO_OCCURS]-(c)
 RETURN c.id AS c, c.name AS c_name, size(via) AS paths, weight, path
 ORDER BY weight DESC, c

@@ -16,4 +16,4 @@ WHERE NOT 0 IN articles
 RETURN first.predicate AS ab_predicate, b.name AS b_name, second.predicate AS bc_predicate, c.name AS c_name,
        articles[0] AS ab_articles, articles[1] AS bc_articles, path
 ORDER BY ab_articles * bc_articles DESC, b_name, c_name, ab_predicate, bc_predicate
-LIMIT coalesce($top, 20)
+LIMIT toInteger(coalesce($top, 20))

@@ -31,12 +31,12 @@ WITH a, b, c, ab_articles, bc_articles,
      ab_articles ^ 2 / (ab_articles + 1) * bc_articles ^ 2 / (bc_articles + 1) / b_articles
      * CASE WHEN b.kind IN ['Anatomy', 'Organism'] THEN 0.5 ELSE 1 END AS weight
 ORDER BY weight DESC, b.id
-LIMIT coalesce($terms, 5)
+LIMIT toInteger(coalesce($terms, 5))
 UNWIND [a, c] AS end
 CALL (end, b) {
   MATCH path = (end)<-[:MENTIONS]-(article)-[:MENTIONS]->(b)
   WHERE NOT article.retracted AND ($until IS NULL OR article.year <= $until)
-  RETURN article, path ORDER BY coalesce(article.year, 0) DESC, article.id LIMIT coalesce($articles, 4)
+  RETURN article, path ORDER BY coalesce(article.year, 0) DESC, article.id LIMIT toInteger(coalesce($articles, 4))
 }
 RETURN b.name AS b_name, end.name AS shared_with, article.id AS article, article.year AS year, article.title AS title,
        path

@@ -3,8 +3,8 @@
 MATCH (run:KgRun) WHERE $run IS NULL OR run.id = $run
 WITH run ORDER BY run.created DESC, run.id LIMIT 1
 MATCH hypothesis = (a)-[h:HYPOTHESIS {run: run.id}]->(c)
-WHERE h.rank <= coalesce($top, 8)
-WITH a, h, c, hypothesis, h.via[..coalesce($terms, 3)] AS via
+WHERE h.rank <= toInteger(coalesce($top, 8))
+WITH a, h, c, hypothesis, h.via[..toInteger(coalesce($terms, 3))] AS via
 RETURN h.rank AS rank, h.status AS status, h.score AS score, hypothesis,
        COLLECT {
          MATCH (c)-[:CO_OCCURS]-(b) WHERE b.name IN via

@@ -222,7 +222,7 @@ class Workspace:
 
     def open_literature(self, until: int | None) -> "tuple[GraphState, Literature, Search]":
         """What every query starts from. An empty or unfinished graph is refused."""
-        from kg.discovery.literature import Literature
+        from kg.discovery.literature import Cache, Literature
         from kg.discovery.search import Search
         from kg.text.lexicon import Lexicon
 
@@ -233,5 +233,5 @@ class Workspace:
         graph = self.database.graph
         if until and (undated := graph.read("train/visible", until=until)[0]["undated"]):
             self.reporter.say(f"--until {until} leaves out {counted(undated, 'article')} with no year.")
-        literature = Literature(graph, until)
+        literature = Literature(graph, until, Cache(self.home / "cache" / "wordings", state.revision))
         return state, literature, Search(literature, Lexicon(self.database.lexicon_folder(state.vocabulary)))

@@ -8,7 +8,7 @@ import typer
 from kg.cli.common import AOption, CompoundsOption, HomeOption, NarrowerOption, TopOption, UntilOption, open_workspace
 from kg.cli.output import SCREEN_ROWS, Format, FormatOption, OutOption, Output
 from kg.discovery.path_options import PATH_MEASURES
-from kg.progress import counted, some_of
+from kg.progress import counted
 
 if TYPE_CHECKING:
     from kg.discovery.path_table import PathTable
@@ -76,7 +76,7 @@ def paths(
         output.write(table.columns, table.rows)
     elif table.rows or out:
         output.write(_screen_columns(table), table.rows)
-    for remark in _remarks(table, "C term" if per_c else "path"):
+    for remark in table.remarks():
         workspace.reporter.say(remark)
     if out:
         workspace.reporter.say(f"Wrote {counted(len(table.rows), 'row')} to {out}.")
@@ -106,22 +106,3 @@ def _screen_columns(table: "PathTable") -> list[str]:
         support += ["ab_predications", "bc_predications"]
     names = ["b_name", "b_kind"] if table.c else ["b_name", "c_name", "c_kind"]
     return ["rank", *names, *scores, *support, *extra]
-
-
-def _remarks(table: "PathTable", noun: str) -> list[str]:
-    remarks = [f"No paths. {table.empty_reason}"] if table.empty_reason else []
-    if table.c and (table.shared_articles or table.shared_predications):
-        claims = f" and {counted(table.shared_predications, 'predication')}" * bool(table.shared_predications)
-        remarks.append(f"A and C are joined already, by {counted(table.shared_articles, 'article')}{claims}.")
-    elif table.c:
-        remarks.append("No loaded article or predication has both A and C.")
-    elif table.rows and not any(row["shared_articles"] for row in table.rows):
-        remarks.append("No loaded article has both A and any of these Cs. Others in PubMed may.")
-    if len(table.rows) < table.total:
-        among = f", from the {table.compared:,} best by score" * (table.by != "score" and table.compared < table.total)
-        remarks.append(f"These are {len(table.rows):,} of {counted(table.total, noun)}{among}. --top N gives more.")
-    if table.unfollowed:
-        remarks.append(f"A's {table.unfollowed:,} weakest linking terms were not followed. --b-list names your own.")
-    if table.general:
-        remarks.append(f"Left out as too general or common: {some_of(table.general, 4)}. --general keeps them.")
-    return remarks

@@ -1,19 +1,24 @@
 """The visible articles of concepts, fetched once each."""
 
+import json
 import re
 from collections.abc import Iterable
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from kg.cache import cached_folder, digest
 from kg.discovery.subjects import Subject
 from kg.machine import chunks
 from kg.store.graph import Graph
+from kg.store.state import read_state
 from kg.text.normalise import singular, singular_words
 
 IDS_A_QUERY = 5_000
+KEPT_SEARCHES = 100
 
 Keys = NDArray[np.int64]
 
@@ -27,11 +32,16 @@ class ConceptFacts(NamedTuple):
     articles: int
 
 
+class Cache(NamedTuple):
+    folder: Path
+    revision: str  # of the graph
+
+
 class Literature:
     """Article keys are hashes and come sorted, so the first few of any list are a fair sample of it."""
 
-    def __init__(self, graph: Graph, until: int | None) -> None:
-        self.graph, self.until = graph, until
+    def __init__(self, graph: Graph, until: int | None, cache: Cache | None = None) -> None:
+        self.graph, self.until, self._cache = graph, until, cache
         self.facts: dict[str, ConceptFacts] = {}
         self.mentioning: dict[str, Keys] = {}
         self._about: dict[Subject, Keys] = {}
@@ -104,22 +114,33 @@ class Literature:
 
     def _spelled_out(self, terms: list[Subject]) -> dict[Subject, list[Keys]]:
         """Only an article that defines a term is tagged with it. This finds the others that write it in full."""
-        wordings = [
-            (term, f" {concept.removeprefix('TERM:').replace('-', ' ')} ", _stems(name))
-            for term in terms
-            for concept, name in term.members.items()
-            if concept.startswith("TERM:")
-        ]
-        if not wordings:
-            return {}
-        found: dict[Subject, list[int]] = {wording[0]: [] for wording in wordings}
-        stems = [wording[2] for wording in wordings]
+        own = {term: [each for each in term.members.items() if each[0].startswith("TERM:")] for term in terms}
+        wordings = sorted({wording for some in own.values() for wording in some})
+        found = dict(zip(wordings, self._cached_search(wordings), strict=True)) if wordings else {}
+        return {term: [np.array(found[wording], np.int64) for wording in some] for term, some in own.items()}
+
+    def _cached_search(self, wordings: list[tuple[str, str]]) -> list[list[int]]:
+        if (cache := self._cache) is None:
+            return self._search(wordings)
+
+        def build(folder: Path) -> None:
+            (folder / "keys.json").write_text(json.dumps(self._search(wordings)))
+            read_state(self.graph).require_revision(cache.revision)
+
+        key = digest(cache.revision, self.until, wordings)
+        return list(json.loads((cached_folder(cache.folder, key, build, KEPT_SEARCHES) / "keys.json").read_text()))
+
+    def _search(self, wordings: list[tuple[str, str]]) -> list[list[int]]:
+        """The articles that write out each id and name. This reads every article's text."""
+        phrases = [f" {concept.removeprefix('TERM:').replace('-', ' ')} " for concept, _ in wordings]
+        found: list[list[int]] = [[] for _ in wordings]
+        stems = [_stems(name) for _, name in wordings]
         for key, title, abstract, numbers in self.graph.stream("terms/spelled_out", phrases=stems, until=self.until):
             text = f" {' '.join(singular_words(title))} | {' '.join(singular_words(abstract))} "
-            for term, phrase, _ in map(wordings.__getitem__, numbers):
-                if phrase in text:
-                    found[term].append(key)
-        return {term: [np.array(keys, np.int64)] for term, keys in found.items()}
+            for number in numbers:
+                if phrases[number] in text:
+                    found[number].append(key)
+        return found
 
 
 def shared(first: Keys, second: Keys) -> Keys:

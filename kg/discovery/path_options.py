@@ -44,3 +44,9 @@ def path_measure(name: str) -> str:
     if name.lower() not in PATH_MEASURES:
         raise KgError(f"--by {name} is not a measure of a path. Choose from: {', '.join(PATH_MEASURES)}.")
     return name.lower()
+
+
+def require_counts(**counts: int | None) -> None:
+    for name, count in counts.items():
+        if count is not None and count < 1:
+            raise KgError(f"--{name} must be 1 or more.")

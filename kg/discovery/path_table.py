@@ -9,10 +9,11 @@ from kg.discovery.categories import DRUG, category_names
 from kg.discovery.chains import Chain, Chains, Found
 from kg.discovery.inquiry import Inquiry
 from kg.discovery.path_events import EVENT_MEASURES, event_measures, load_kernels_meanwhile
-from kg.discovery.path_options import PathOptions
+from kg.discovery.path_options import PathOptions, require_counts
 from kg.discovery.sieve import NoPathsError
 from kg.discovery.subjects import Subject
 from kg.evidence.columns import add_columns
+from kg.progress import counted, some_of
 
 KEPT_ROWS = 5_000  # of open discovery, unless more are asked for
 VIA_TERMS = 5  # also the paths of a C that get event measures
@@ -41,10 +42,33 @@ class PathTable:
     unfollowed: int = 0  # linking terms that were too weak to follow
     advice: list[str] = field(default_factory=list)
 
+    def remarks(self) -> list[str]:
+        """What a reader of the rows should know."""
+        noun = "C term" if "via" in self.columns else "path"
+        remarks = [f"No paths. {self.empty_reason}"] if self.empty_reason else []
+        if self.c and (self.shared_articles or self.shared_predications):
+            claims = f" and {counted(self.shared_predications, 'predication')}" * bool(self.shared_predications)
+            remarks.append(f"A and C are joined already, by {counted(self.shared_articles, 'article')}{claims}.")
+        elif self.c:
+            remarks.append("No loaded article or predication has both A and C.")
+        elif self.rows and not any(row["shared_articles"] for row in self.rows):
+            remarks.append("No loaded article has both A and any of these Cs. Others in PubMed may.")
+        if len(self.rows) < self.total:
+            is_partial = self.by != "score" and self.compared < self.total
+            among = f", from the {self.compared:,} best by score" * is_partial
+            shown = f"{len(self.rows):,} of {counted(self.total, noun)}{among}"
+            remarks.append(f"These are {shown}. --top N gives more.")
+        if self.unfollowed:
+            remarks.append(f"A's {self.unfollowed:,} weakest linking terms were not followed. --b-list names your own.")
+        if self.general:
+            remarks.append(f"Left out as too general or common: {some_of(self.general, 4)}. --general keeps them.")
+        return remarks
+
 
 def find_paths(
     inquiry: Inquiry, a: Subject, c: Subject | None, options: PathOptions, *, by: str, top: int | None, measures: bool
 ) -> PathTable:
+    require_counts(top=top)
     with_events = measures or by in EVENT_MEASURES
     if with_events:
         load_kernels_meanwhile()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from kg.discovery.literature import Keys, Literature, shared
+from kg.discovery.path_options import require_counts
 from kg.discovery.subjects import Subject
 from kg.evidence.predicates import Predicate, claims_between
 from kg.evidence.quotes import Closeness, Place, Quote, Source, in_pairs, places_of, quote_article
@@ -58,6 +59,7 @@ def edge_to_term(end: Subject, term: Subject, literature: Literature, top: int) 
 
 
 def _edge(x: Subject, y: Subject, keys: Keys, literature: Literature, top: int) -> Edge:
+    require_counts(sentences=top)
     found = {each.article: each for each in _quotes(x, y, keys[: max(top, READ_ARTICLES)].tolist(), literature)}
     claims = claims_between(x, y, literature)
     counts = Counter(quote.closeness for quote in found.values() if quote.pmid not in claims.supporting)

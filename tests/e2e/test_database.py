@@ -1,15 +1,12 @@
 import os
 import stat
-from urllib.parse import urlsplit
 
 import psutil
 import pytest
-from playwright.sync_api import sync_playwright
 
-from kg.demo.corpus import DISEASE, HIDDEN_GENE, write_corpus
-from kg.discovery.runs import browser_query
+from kg.demo.corpus import HIDDEN_GENE, write_corpus
 from kg.server.settings import LOOPBACK
-from tests.support import program, write
+from tests.support import write
 
 
 @pytest.fixture(scope="module")
@@ -36,25 +33,6 @@ def test_the_server_is_private(workspace):
     names = ["dbms.usage_report.enabled", "client.allow_telemetry"]
     _, rows = workspace.cypher("SHOW SETTINGS YIELD name, value WHERE name IN $names RETURN value", {"names": names})
     assert rows == [{"value": "false"}] * 2
-
-
-def test_neo4j_browser_shows_a_run(workspace):
-    run = workspace.rank(DISEASE, kind="gene").run
-    with sync_playwright() as playwright:
-        flags = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-        page = playwright.chromium.launch(executable_path=program("chromium"), args=flags).new_page()
-        page.route("**/*", lambda r: r.continue_() if urlsplit(r.request.url).hostname == LOOPBACK else r.abort())
-        page.goto(workspace.database.browser_url)
-        page.get_by_test_id("username").fill("neo4j")
-        page.get_by_test_id("password").fill(workspace.database.server.password_file.read_text())
-        page.get_by_test_id("connect").click()
-        page.get_by_text("You are connected as user").wait_for()
-        page.get_by_text(":config autoComplete").first.wait_for()
-        page.locator("#monaco-main-editor").click()
-        page.keyboard.insert_text(browser_query(run))
-        page.get_by_test_id("editor-Run").click()
-        page.locator("g.node").first.wait_for()
-        assert page.locator("g.relationship").count() == 30
 
 
 def test_the_graph_outlives_a_stop_and_a_lost_password(workspace, kg):

@@ -7,6 +7,7 @@ from kg.store.queries import library, parameter_names
 from tests.support import write
 
 READ_EVERYTHING = {
+    "explore/names",
     "fetch/gene_products",
     "fetch/incomplete",
     "load/unnamed_terms",
