@@ -9,7 +9,7 @@ import pandas as pd
 
 from kg.api.arguments import Term, TermList, as_file, listed, term_list
 from kg.api.frames import frame
-from kg.cli.console import ConsoleReporter
+from kg.api.reporting import PlainReporter
 from kg.discovery.search import Hit
 from kg.progress import Reporter
 from kg.store.address import Address
@@ -48,7 +48,7 @@ class KnowledgeGraph:
     """
 
     def __init__(self, home: StrPath | None, address: Address | None, quiet: bool) -> None:
-        self._reporter = Reporter() if quiet else ConsoleReporter()
+        self._reporter = Reporter() if quiet else PlainReporter()
         self.workspace = Workspace(home, self._reporter, address=address)
         self._reopen = partial(Workspace, self.workspace.home, address=address)
         self._explorer: Explorer | None = None

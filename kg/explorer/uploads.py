@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,10 +19,11 @@ def uploaded(name: str, content: bytes) -> Iterator[Path]:
     with TemporaryDirectory() as folder:
         path = Path(folder, f"list{ending[0] if ending else ''}")
         path.write_bytes(content)
+        # What else is wrong with the file is for the list's own reader to say, which knows the sheet to take.
+        with suppress(InputError), open_source(path) as source:
+            if len(source.stream.read(MAX_UNPACKED_BYTES + 1)) > MAX_UNPACKED_BYTES:
+                raise KgError(f"{name}: a list may unpack to {MAX_UNPACKED_BYTES // 10**6} MB. Split it.")
         try:
-            with open_source(path, lambda head: True) as source:
-                if len(source.stream.read(MAX_UNPACKED_BYTES + 1)) > MAX_UNPACKED_BYTES:
-                    raise InputError(path, f"a list may unpack to {MAX_UNPACKED_BYTES // 10**6} MB. Split it.")
             yield path
         except InputError as error:
             raise KgError(str(InputError(Path(name), error.problem, error.line))) from None

@@ -15,11 +15,12 @@ from kg.demo.corpus import DISEASE, HIDDEN_GENE
 from tests.support import ROOT
 
 
-def test_the_examples_in_the_docs_run(graph, monkeypatch):
+def test_the_examples_in_the_docs_run(graph, monkeypatch, capsys):
     monkeypatch.chdir(graph.workspace.home.parent)
     failed, attempted = doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False, encoding="utf-8")
     assert attempted > 20
     assert not failed
+    assert "Scoring 2 pairs...\n\r  50%\r  100%\n" in capsys.readouterr().err
 
 
 def test_importing_kg_imports_nothing_heavy():

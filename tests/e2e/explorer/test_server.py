@@ -1,7 +1,9 @@
 """The Explorer's server, asked directly."""
 
+import csv
 import gzip
 import http.client
+import io
 import signal
 import socket
 import subprocess
@@ -10,6 +12,7 @@ from functools import partial
 from urllib.parse import urlsplit
 
 import httpx
+import openpyxl
 import psutil
 import pytest
 
@@ -70,6 +73,18 @@ def test_a_list_may_not_unpack_without_end(client, monkeypatch):
     monkeypatch.setattr("kg.explorer.uploads.MAX_UNPACKED_BYTES", 1000)
     job = ended(client, "rankings", gzip.compress(b"ZAPH1\n" * 1000), a=DISEASE, file="genes.txt.gz")
     assert job["error"].startswith("genes.txt.gz: a list may unpack to")
+
+
+def test_a_workbook_is_read_as_the_command_reads_it(client):
+    workbook, content = openpyxl.Workbook(), io.BytesIO()
+    workbook.active.append(["Read me first"])
+    sheet = workbook.create_sheet()
+    sheet.append(["gene", "fold"])
+    sheet.append([HIDDEN_GENE, -2])
+    workbook.save(content)
+    job = ended(client, "rankings", content.getvalue(), a=DISEASE, file="my genes.xlsx")
+    (row,) = csv.DictReader(client.post(f"api/jobs/{job['id']}/csv", json=[0]).text.splitlines())
+    assert (row["c_name"], row["rank"], row["fold"]) == (HIDDEN_GENE, "1", "-2")
 
 
 def test_an_error_names_the_users_file_and_line(client):
