@@ -167,8 +167,8 @@ class KnowledgeGraph:
             compounds=compounds,
             until=until,
         )
-        if table.empty_reason:
-            self._reporter.say(table.empty_reason)
+        for remark in table.remarks():
+            self._reporter.say(remark)
         return frame(table.columns, table.rows, total=table.total, empty_reason=table.empty_reason)
 
     def evidence(

@@ -19,8 +19,10 @@ from kg.explorer.tables import End, Table
 from kg.explorer.uploads import uploaded
 from kg.scoring.registry import Direction
 from kg.workspace import Workspace
+from loaders.records import Kind
 
 KEPT_RANKINGS = 4
+WARM_UP_ARTICLES = 500
 STALE = "This run is stale: articles were loaded after it. Its evidence is today's. Rank again to update its numbers."
 ONLY_SCORED = "A saved run holds the targets that got a score, without the other columns of your list."
 NO_ROWS = "No target is left. Lower --min-articles, or give targets that the loaded articles mention."
@@ -33,6 +35,12 @@ class Answers:
         self._ranking = threading.Lock()
         # By run and time. They have more than the graph keeps: unscored rows, and the user's own columns.
         self._whole: dict[tuple[str, str], Table] = {}
+
+    def warm_up(self) -> None:
+        """A small discovery that nobody sees loads the code and the caches that the first real one needs."""
+        diseases = self.suggester.prepare()[1].commonest(Kind.DISEASE, 2, WARM_UP_ARTICLES)
+        if len(diseases) == 2:
+            self.workspace.paths(*(disease.id for disease in diseases), top=1)
 
     def paths(self, query: PathsQuery, job: Job) -> Table:
         self.suggester.require([*query.a, *query.c], query.until)
@@ -51,8 +59,7 @@ class Answers:
             is_known=bool(found.shared_articles or found.shared_predications),
             per_c=query.per_c,
             names=self.suggester.names([*query.a, *query.c]),
-            notes=job.notes,
-            advice=found.advice,
+            notes=[*job.notes, *found.remarks()],
             empty_reason=found.empty_reason,
         )
 
@@ -94,7 +101,7 @@ class Answers:
     def run(self, run: str) -> Table:
         facts = self.workspace.saved_run(run, top=1).facts
         table = self._whole.get((facts["id"], facts["created"])) or self._saved(self.workspace.saved_run(run))
-        return replace(table, advice=[STALE] * facts["stale"])
+        return replace(table, warning=STALE * facts["stale"])
 
     def _saved(self, saved: SavedRun) -> Table:
         from kg.scoring.measures import MEASURES

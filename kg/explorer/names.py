@@ -74,8 +74,9 @@ class NameIndex:
         articles = self._visible_articles(until)[self._owners[places]]
         return self._best_first(places, (scores + np.log1p(articles)) * (scores >= NEAR) * (articles > 0))
 
-    def commonest(self, kind: str, limit: int) -> list[Subject]:
-        by_articles = map(self._subjects.__getitem__, np.argsort(-self._articles, kind="stable"))
+    def commonest(self, kind: str, limit: int, most_articles: float = np.inf) -> list[Subject]:
+        order = np.argsort(-self._articles, kind="stable")
+        by_articles = map(self._subjects.__getitem__, order[self._articles[order] <= most_articles])
         return list(islice((subject for subject in by_articles if subject.kind == kind), limit))
 
     def _best_first(self, places: NDArray[Any], weights: NDArray[Any]) -> Iterator[Candidate]:

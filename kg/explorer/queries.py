@@ -54,4 +54,5 @@ class RankQuery(Scope):
     file: str = "list"  # the name of the request's body
     by: str = "score"
     min_articles: int = Field(1, ge=1)
+    compounds: bool = False
     name: str | None = None

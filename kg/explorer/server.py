@@ -60,6 +60,7 @@ class Explorer:
         if state.loaded and not state.unfinished:
             with self._workspace.reporter.step("Indexing names for suggestions"):
                 self._answers.suggester.suggest("warm up", None)
+            self._jobs.start(lambda job: self._answers.warm_up())
 
 
 def _listener(port: int | None) -> socket.socket:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from kg.explorer.wording import for_page
+from kg.explorer.wording import for_page, offer
 
 PAGE_ROWS = 200_000  # browsers cannot scroll much further
 
@@ -33,7 +33,7 @@ class Table:
     lower_is_better: list[str] = field(default_factory=list)
     names: dict[str, str] = field(default_factory=dict)  # of the ids that were typed
     notes: list[str] = field(default_factory=list)
-    advice: list[str] = field(default_factory=list)
+    warning: str = ""
     empty_reason: str = ""
     # Of a ranking:
     run: str = ""
@@ -47,8 +47,8 @@ class Table:
             "a": self.a and self.a._asdict(),
             "c": self.c and self.c._asdict(),
             "lower_is_better": ["rank", *self.lower_is_better],
-            "notes": [for_page(note) for note in self.notes if note not in self.advice],
-            "advice": list(map(for_page, self.advice)),
+            "notes": [for_page(note) for note in self.notes if not offer(note)],
+            "offers": list(filter(None, map(offer, self.notes))),
             "empty_reason": for_page(self.empty_reason),
         }
 

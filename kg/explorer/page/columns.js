@@ -55,7 +55,7 @@ export function columnsOf(table, isWide) {
     if (main.includes(name)) Object.assign(column, LOOKS[name]);
     if (name === "rank" && table.rows.length > 999) column.width = 56;
     if (column.grows && isWide) column.width = 180;
-    if (["via", "signals"].includes(name)) column.width = 360;
+    if (["via", "signals", "compounds"].includes(name)) column.width = 360;
     return { ...column, cell: (row) => cell(row, name, format) };
   });
 }

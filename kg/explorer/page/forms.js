@@ -29,10 +29,27 @@ export function showQuery(form, query) {
   refresh();
 }
 
-/** The uploaded or pasted list as a file, or null when a whole kind is ranked. */
-export function targetList() {
-  if (byId("kind").value) return null;
-  return byId("file").files[0] ?? new File([byId("list").value], "Pasted list");
+/** Asks again, with more terms in a box or with a tick in a checkbox. */
+export function widen(form, name, terms) {
+  const field = form.elements[name];
+  if (terms) showTerms(field, [...termsOf(field), ...terms]);
+  else field.checked = true;
+  refresh();
+  form.requestSubmit();
+}
+
+/** The name and bytes of the uploaded or pasted list. They are missing when a whole kind is ranked. */
+export async function targetList(limit) {
+  if (byId("kind").value) return {};
+  const file = byId("file").files[0] ?? new File([byId("list").value], "Pasted list");
+  if (file.size > limit.bytes) throw new Error(limit.message);
+  try {
+    return { file: file.name, body: await file.arrayBuffer() };
+  } catch {
+    byId("file").value = "";
+    refresh();
+    throw new Error(`${file.name} has changed or moved since you chose it. Choose it again.`);
+  }
 }
 
 function refresh() {

@@ -2,10 +2,10 @@
 
 import { address, go, href } from "./address.js";
 import { cancel, finished, get, post, turns } from "./api.js";
-import { byId, counted, fill } from "./dom.js";
+import { byId, counted, el, fill } from "./dom.js";
 import { showExplanation } from "./explanation.js";
 import { forms, queryOf, setUpForms, showQuery, targetList } from "./forms.js";
-import { titleOf } from "./remarks.js";
+import { offers, titleOf } from "./remarks.js";
 import { explanationQuery, forgetView, showResult, showView } from "./results.js";
 import { runList } from "./runs.js";
 import * as states from "./states.js";
@@ -56,7 +56,7 @@ async function showTable(path, question, title, signal) {
   for (const [id, name] of Object.entries(table.names)) remember(id, name);
   showQuery(forms[question.view ?? "discover"], table.settings ?? question);
   if (!table.rows.length) {
-    return showState(states.message("Nothing was found", table.empty_reason, ...table.advice));
+    return showState(states.card("Nothing was found", el("p", {}, table.empty_reason), offers(table)));
   }
   byId("state").hidden = true;
   byId("results").hidden = false;
@@ -78,13 +78,12 @@ async function watchRanking(question, signal) {
 
 function startRanking() {
   const query = queryOf(forms.rank);
-  const body = targetList();
   attempt(async (signal) => {
     showState(states.progress("Sending the list")[0]);
-    if (body?.size > setup.upload_limit.bytes) throw new Error(setup.upload_limit.message);
-    const job = await post("rankings", { ...query, file: body?.name }, body);
+    const { file, body } = await targetList(setup.upload_limit);
+    const job = await post("rankings", { ...query, file }, body);
     if (!signal.aborted) go({ view: "rank", ...query, job: job.id });
-  }, startRanking);
+  }, () => forms.rank.requestSubmit());
 }
 
 async function show(signal) {

@@ -1,6 +1,7 @@
 // What is said above the list: its title, its counts, and the server's advice.
 
 import { byId, counted, el, fill, whole } from "./dom.js";
+import { forms, widen } from "./forms.js";
 
 const STATUSES = { new: "new", known: "known", no_literature: "with no literature", unresolved: "not understood" };
 
@@ -20,16 +21,25 @@ export function showSummary(table, shown) {
   byId("summary").textContent = size(table) + period + filter;
 }
 
+/** The server's advice to widen a term, each with the button that follows it. */
+export function offers(table) {
+  const form = table.kind === "ranking" ? forms.rank : forms.discover;
+  return table.offers.map(({ text, button, field, terms }) => {
+    const follow = el("button", { class: "plain", onclick: () => widen(form, field, terms) }, button);
+    return el("p", { class: "advice" }, text, " ", follow);
+  });
+}
+
 export function showRemarks(table) {
   byId("title").textContent = byId("title").title = titleOf(table);
   const counts = Object.entries(STATUSES).filter(([status]) => table.statuses?.[status]);
   const said = counts.map(([status, words]) => `${whole(table.statuses[status])} ${words}`).join(", ");
   const caveat = "“New” means new in the loaded articles. A score orders the rows; it is no probability.";
-  const folded = (summary, texts, attributes) =>
-    el("details", attributes, el("summary", {}, summary), texts.map((text) => el("p", {}, text)));
+  const notes = [...table.notes, caveat].map((text) => el("p", {}, text));
   fill(
     byId("remarks"),
-    table.advice.map((text) => folded(text, [], { class: "advice" })),
-    folded(said ? `Notes: ${said}` : "Notes on how your terms were read", [...table.notes, caveat]),
+    table.warning !== "" && el("p", { class: "advice" }, table.warning),
+    offers(table),
+    el("details", {}, el("summary", {}, `Notes: ${said || "what your terms mean, and what was left out"}`), notes),
   );
 }

@@ -10,4 +10,6 @@ ARTICLES = [
     pubmed_article(104, "ZAPH1 is made by wick cells.", year=1993),
     *(pubmed_article(110 + n, "Lantern flux falls again in glimmer fever.", year=1989) for n in range(3)),
     *(pubmed_article(120 + n, "Drift palsy and tide locking.", year=1995) for n in range(30)),
+    pubmed_article(200, "Keel fibers in wick-associated drift palsy (WADP).", year=1996),
+    *(pubmed_article(210 + n, "Keel fibers in wick-associated made-up diseases (WAMD).", year=1996) for n in range(4)),
 ]

@@ -13,7 +13,7 @@ import kg
 from kg.demo.corpus import DISEASE, HIDDEN_GENE
 from kg.server.settings import LOOPBACK
 from tests.e2e.explorer.articles import MARKUP
-from tests.support import program
+from tests.support import program, write
 
 CLOSED = f"?a={DISEASE}&c={HIDDEN_GENE}&until=1999"
 CYTOSCAPE = "document.getElementById('network')._cyreg.cy"
@@ -166,6 +166,15 @@ def test_a_slip_and_an_empty_result_say_what_to_do(page):
     expect(page.get_by_role("alert")).to_contain_text("Start it again")
 
 
+def test_advice_to_widen_a_term_is_followed_with_a_click(page):
+    page.goto("?a=WADP&c=Tide+Locking")
+    page.get_by_role("button", name="Pool with wick-associated made-up diseases").click()
+    expect(page.locator("#title")).to_contain_text("drift palsy + wick-associated made-up diseases")
+    page.goto("?a=Made-Up+Diseases&c=Tide+Locking")
+    page.get_by_role("button", name="Include them").click()
+    page.wait_for_url(re.compile("narrower=1"))
+
+
 def test_a_long_upload_is_ranked_filtered_downloaded_and_saved(page, graph):
     genes = [f"{family}{number}" for family in ("ZAPH", "QUOR") for number in range(1, 11)]
     names = [*genes, MARKUP[:25], *(f"NOGENE{number}" for number in range(5_000))]
@@ -205,6 +214,14 @@ def test_a_long_upload_is_ranked_filtered_downloaded_and_saved(page, graph):
     page.get_by_role("link", name="Saved runs").click()
     page.get_by_role("link", name=run).click()
     expect(rows(page).first).to_contain_text(expected.c_name[0])
+
+
+def test_a_file_that_is_gone_is_asked_for_again(page, tmp_path):
+    rank = start_ranking(page)
+    page.get_by_label("or upload one").set_input_files(file := write(tmp_path / "genes.txt", HIDDEN_GENE))
+    file.unlink()
+    rank.click()
+    expect(page.get_by_role("alert")).to_contain_text("genes.txt has changed or moved")
 
 
 def test_a_run_from_elsewhere_opens_with_its_evidence(page, graph):
