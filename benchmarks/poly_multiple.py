@@ -23,7 +23,7 @@ def main(data):
     print(f"training AUC {auc(fitted(published), fitted(noise)):.4f}, in {time.perf_counter() - started:.0f} s")
     for name, coefficient, exponent in zip(POLY_TERMS, fitted.coefficients, fitted.exponents, strict=True):
         print(f"  {name:<22}{coefficient:7.3f}{exponent:7.3f}")
-    print(f"held-out AUC {auc(*held_out(published, noise).scores):.4f}")
+    print(f"held-out AUC {auc(*held_out(published, noise)):.4f}")
 
 
 if __name__ == "__main__":

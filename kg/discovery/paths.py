@@ -1,14 +1,12 @@
 """The A-B-C paths from one A to many targets."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from kg.discovery.literature import Literature
 from kg.discovery.subjects import Subject
 from kg.scoring.association import association
-from kg.scoring.pair import Links
 from kg.text.normalise import singular_words
 
 STRONGEST_PATHS = 10
@@ -17,11 +15,6 @@ A_SAMPLE = 5_000  # articles from which a hub's first steps are counted
 # give counts as this many shared articles.
 CLAIMED_STEP = 1.0
 SAME_THING = 0.7  # a part of A's name that is this closely associated with A is A again
-
-
-class Paths(NamedTuple):
-    links: Links
-    strongest: list[str]  # ids of linking terms, best first
 
 
 class PathFinder:
@@ -42,9 +35,9 @@ class PathFinder:
             if strength > SAME_THING and set(singular_words(literature.facts[term].name)) <= set(singular_words(a.name))
         }
         self._steps = {term: number for number, term in enumerate(self._terms) if term not in repeats_a}
-        self._a_norm = float(np.square(self._with_a[list(self._steps.values())]).sum())
 
-    def to(self, targets: Sequence[Subject]) -> list[Paths]:
+    def to(self, targets: Sequence[Subject]) -> list[list[str]]:
+        """For each target, the ids of the linking terms of its strongest paths, best first."""
         literature = self._literature
         ids = [target.id for target in targets if not (target.is_own_term or target.variants)]
         rows = literature.graph.read("rank/paths", targets=ids, first_steps=self._steps, until=literature.until)
@@ -59,7 +52,7 @@ class PathFinder:
             found[concept] = list((claimed | dict(found.get(concept, []))).items())
         return [self._paths(target, found.get(target.id, [])) for target in targets]
 
-    def _paths(self, target: Subject, steps: list[tuple[int, float]]) -> Paths:
+    def _paths(self, target: Subject, steps: list[tuple[int, float]]) -> list[str]:
         found = np.array(sorted(steps)).reshape(-1, 2)
         terms, both = found[:, 0].astype(np.int64), found[:, 1]
         term_articles = self._term_articles[terms]
@@ -67,8 +60,7 @@ class PathFinder:
         with_a = self._with_a[terms]
         # Paths no stronger than chance tie at 0. Among them, a hub still goes last.
         order = np.lexsort((-self._both[terms] * both / term_articles**2, -with_a * with_c))
-        strongest = [self._terms[term] for term in terms[order[:STRONGEST_PATHS]]]
-        return Paths(Links(with_a, with_c, self._a_norm), strongest)
+        return [self._terms[term] for term in terms[order[:STRONGEST_PATHS]]]
 
 
 def _steps_from(subject: Subject, literature: Literature) -> dict[str, float]:

@@ -15,12 +15,12 @@ from kg.progress import Reporter, counted
 from kg.scoring.measures import MEASURES
 
 VIA_TERMS = 5
+SHOWN_SIGNALS = 3
 SIGNIFICANT_DIGITS = 6  # what single-precision vectors can give
 FIRST_COLUMNS = (
     *("rank", "a", "a_name", "c", "c_name", "target", "status", "score"),
     *("shared_articles", "c_articles", "via"),
 )
-_OWN_COLUMNS = list(dict.fromkeys([*FIRST_COLUMNS, *MEASURES, "predication_articles", "signals"]))
 
 Row = dict[str, Any]
 
@@ -32,6 +32,11 @@ class Status(StrEnum):
     UNRESOLVED = "unresolved"
 
 
+def own_columns() -> list[str]:
+    """A user may register a measure at any time."""
+    return list(dict.fromkeys([*FIRST_COLUMNS, *MEASURES, "predication_articles", "signals"]))
+
+
 @dataclass
 class Ranking:
     rows: list[Row]
@@ -40,11 +45,13 @@ class Ranking:
     scoring_seconds: float = 0.0
     median_region: int = 0
     run: str = ""
+    ranker: str = ""  # where the weights of `score` came from
+    own_columns: list[str] = field(default_factory=own_columns)
     carried: list[str] = field(default_factory=list)  # the columns that came from the user's list
 
     @property
     def columns(self) -> list[str]:
-        return [*_OWN_COLUMNS, *self.carried]
+        return [*self.own_columns, *self.carried]
 
     @property
     def scored(self) -> list[Row]:
@@ -64,7 +71,8 @@ def rank(
     literature.fetch_subjects(end for question in questions for end in (question.a, question.c) if end)
     carried = _carried_names(questions[0].extras if questions else ())
     claims = literature.claiming_articles((each.a.id, each.c.id) for each in questions if each.a and each.c)
-    rows = [(question, _unscored_row(question, literature, claims, carried)) for question in questions]
+    empty: Row = dict.fromkeys(own_columns())
+    rows = [(question, empty | _unscored_row(question, literature, claims, carried)) for question in questions]
     statuses = Counter(row["status"] for _, row in rows)
     if new:
         rows = [(question, row) for question, row in rows if row["status"] == Status.NEW]
@@ -78,14 +86,18 @@ def rank(
     }
     if wanted:
         scorer = get_scorer()
+        ranking.ranker = scorer.ranker.origin
+        reporter.say(f"The score uses {ranking.ranker}.")
         started = time.perf_counter()
         regions = []
         with reporter.step(f"Scoring {counted(len(wanted), 'pair')}", len(wanted)) as advance:
-            for pair, measures, via, region_articles, _ in scorer.score(list(wanted)):
+            for pair, measures, via, region_articles, signals in scorer.score(list(wanted)):
                 wanted[pair].update(
                     {name: float(f"{value:.{SIGNIFICANT_DIGITS}g}") for name, value in measures.items()}
                 )
                 wanted[pair]["via"] = via[:VIA_TERMS]
+                largest = sorted(signals, key=lambda name: -abs(signals[name]))[:SHOWN_SIGNALS]
+                wanted[pair]["signals"] = [f"{name} {added:+.2f}" for name, added in signals.items() if name in largest]
                 regions.append(region_articles)
                 advance(1)
         ranking.scoring_seconds = time.perf_counter() - started
@@ -102,7 +114,7 @@ def rank(
 
 def _carried_names(columns: Collection[str]) -> dict[str, str]:
     """What a list's columns are called in the output. One that kg has too, such as score, becomes list_score."""
-    own = set(_OWN_COLUMNS)
+    own = set(own_columns())
     taken = own | {name.lower() for name in columns}
     names: dict[str, str] = {}
     for column in columns:
@@ -118,8 +130,7 @@ def _unscored_row(
     question: Question, literature: Literature, claims: dict[tuple[str, str], int], carried: dict[str, str]
 ) -> Row:
     a_text, a, target, c, extras = question
-    row: Row = dict.fromkeys(_OWN_COLUMNS)
-    row |= {carried[column]: text or None for column, text in extras.items()}
+    row: Row = {carried[column]: text or None for column, text in extras.items()}
     row.update(a=a and a.id, a_name=a.name if a else a_text, c=c and c.id, c_name=c and c.name, target=target)
     if a is None or c is None:
         return row | {"status": Status.UNRESOLVED.value}

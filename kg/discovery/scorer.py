@@ -9,7 +9,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from kg.discovery.literature import Keys, Literature, shared
-from kg.discovery.paths import PathFinder, Paths
+from kg.discovery.paths import PathFinder
+from kg.discovery.profiler import Profiler, SubjectPair
 from kg.discovery.regions import REGION_ARTICLES, region, widened
 from kg.discovery.shelf import Shelf
 from kg.discovery.subjects import Subject
@@ -19,14 +20,13 @@ from kg.models.embedding import Floats, lengths
 from kg.models.tokens import concept_token
 from kg.scoring.batch import Articles, PairPlan, Step, build_pairs, score_pairs
 from kg.scoring.pair import Pair
+from kg.scoring.ranker import Ranker
 
 PAIRS_A_FETCH = 200
 PAIRS_A_TASK = 20
 EVENT_SAMPLE = 100  # articles that give an event its MeSH terms
 FOLD_IN_SAMPLE = 100
 EMBEDDING_NEIGHBOURS = 10
-
-SubjectPair = tuple[Subject, Subject]
 
 
 class Scored(NamedTuple):
@@ -44,7 +44,8 @@ class _Planned(NamedTuple):
 
 
 class Scorer:
-    def __init__(self, literature: Literature, model: CorpusModel) -> None:
+    def __init__(self, literature: Literature, model: CorpusModel, profiler: Profiler, ranker: Ranker) -> None:
+        self.profiler, self.ranker = profiler, ranker
         self._literature, self.model = literature, model
         self._shelf = Shelf(literature, model)
         self._finder: PathFinder | None = None
@@ -70,7 +71,7 @@ class Scorer:
         articles, planned = task
         scores = score_pairs(self.model, articles, [each.plan for each in planned])
         return [
-            Scored(pair, measures, via, len(plan.region), {})
+            Scored(pair, measures, via, len(plan.region), self.ranker.contributions(plan.signals))
             for (pair, via, plan), measures in zip(planned, scores, strict=True)
         ]
 
@@ -83,20 +84,22 @@ class Scorer:
 
     def plan(self, pairs: Sequence[SubjectPair]) -> list[_Planned]:
         literature = self._literature
-        found: list[Paths] = []
+        found: list[list[str]] = []
         for a, group in groupby(pairs, key=lambda pair: pair[0]):
             if self._finder is None or self._finder.a != a:
                 self._finder = PathFinder(literature, a, self.model.articles)
             found += self._finder.to([c for _, c in group])
-        literature.fetch_mentions(term for paths in found for term in paths.strongest)
+        literature.fetch_mentions(term for terms in found for term in terms)
         self._find_vectors({subject for pair in pairs for subject in pair})
-        return [self._plan(pair, paths) for pair, paths in zip(pairs, found, strict=True)]
+        signals = self.profiler.signals(pairs)
+        by_pair = [dict(zip(signals, row, strict=True)) for row in np.column_stack([*signals.values()]).tolist()]
+        return list(map(self._plan, pairs, found, by_pair, self.ranker.scores(signals).tolist()))
 
-    def _plan(self, pair: SubjectPair, paths: Paths) -> _Planned:
+    def _plan(self, pair: SubjectPair, linking: list[str], signals: dict[str, float], score: float) -> _Planned:
         literature = self._literature
         a_keys, c_keys = map(literature.about, pair)
         vectors = np.array([self._vectors[subject] for subject in pair])
-        around = [literature.mentioning[term] for term in paths.strongest]
+        around = [literature.mentioning[term] for term in linking]
         steps = [(_step(a_keys, keys), _step(keys, c_keys)) for keys in around]
         keys = region((a_keys, c_keys), around)
         if len(keys) < min(REGION_ARTICLES, self.model.articles):
@@ -106,18 +109,23 @@ class Scorer:
             near = [term for place in places for term in self.model.nearest_concepts(place, EMBEDDING_NEIGHBOURS)]
             literature.fetch_mentions(near)
             keys = widened(keys, [literature.mentioning[term] for term in near])
-        via = [literature.facts[term].name for term in paths.strongest]
-        return _Planned(pair, via, PairPlan(vectors, len(c_keys), paths.links, steps, keys))
+        via = [literature.facts[term].name for term in linking]
+        return _Planned(pair, via, PairPlan(vectors, signals, score, steps, keys))
 
     def _find_vectors(self, subjects: set[Subject]) -> None:
         model = self.model
         rare: dict[Subject, Keys] = {}
         for subject in subjects - self._vectors.keys():
-            row = model.token_rows.get(concept_token(subject.id, subject.name))
-            if row is None:
-                rare[subject] = self._literature.about(subject)[:FOLD_IN_SAMPLE]
+            articles_by_row = {
+                row: len(self._literature.mentioning[concept])
+                for concept, name in sorted(subject.members.items())
+                if (row := model.token_rows.get(concept_token(concept, name))) is not None
+            }
+            if total := sum(articles_by_row.values()):
+                shares = np.array([articles / total for articles in articles_by_row.values()], np.float32)
+                self._vectors[subject] = shares @ model.vectors[list(articles_by_row)]
             else:
-                self._vectors[subject] = model.vectors[row]
+                rare[subject] = self._literature.about(subject)[:FOLD_IN_SAMPLE]
         if rare:
             articles = self._shelf.holding(list(rare.values()))
             for subject, keys in rare.items():

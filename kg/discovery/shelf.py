@@ -7,7 +7,8 @@ from scipy import sparse
 
 from kg.discovery.literature import Keys, Literature, shared
 from kg.machine import chunks
-from kg.models.corpus_model import CorpusModel, count_matrix
+from kg.models.corpus_model import CorpusModel
+from kg.models.sparse_rows import count_matrix
 from kg.models.tokens import TaggedText, concept_token
 from kg.models.topics import infer_mixtures
 from kg.scoring.batch import Articles

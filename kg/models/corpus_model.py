@@ -15,10 +15,11 @@ from scipy import sparse
 from kg.models import embedding, topics
 from kg.models.embedding import Floats
 from kg.models.hierarchy import Hierarchy, build_hierarchy
+from kg.models.sparse_rows import count_matrix
 from kg.models.tokens import CONCEPT_MARKS, TaggedText, learn_phrases, plain_tokens, with_phrases
 
 # Raise this when a change alters a model: cached ones are then fitted again.
-MODEL_VERSION = 1
+MODEL_VERSION = 2
 
 
 class Descriptor(NamedTuple):
@@ -54,13 +55,18 @@ class CorpusModel:
     def lengths(self) -> Floats:
         return embedding.lengths(self.vectors)
 
+    @cached_property
+    def _usual_length(self) -> float:
+        return float(np.median(self.lengths))
+
     def count_tokens(self, articles: Iterable[TaggedText]) -> sparse.csr_array:
         return _count((with_phrases(plain_tokens(article), self.phrases) for article in articles), self.token_rows)
 
     def folded_vector(self, counts: sparse.csr_array) -> Floats:
         """A vector for the concept that these articles have in common."""
         vector: Floats = embedding.context_vectors(counts, self.vectors, self.rarity).mean(axis=0) @ self.fold_in
-        return vector
+        # A mean is short, and short vectors would be near everything by `l2`.
+        return vector * (self._usual_length / max(float(np.linalg.norm(vector)), 1e-12))
 
     def nearest_concepts(self, vector: Floats, limit: int) -> list[str]:
         directions, ids = self._concept_directions
@@ -122,16 +128,3 @@ def train(
 
 def _count(articles: Iterable[list[str]], rows: dict[str, int]) -> sparse.csr_array:
     return count_matrix(([rows[token] for token in tokens if token in rows] for tokens in articles), len(rows))
-
-
-def count_matrix(rows: Iterable[list[int]], columns: int) -> sparse.csr_array:
-    """How often each row lists each column."""
-    indices: list[int] = []
-    starts = [0]
-    for row in rows:
-        indices += row
-        starts.append(len(indices))
-    parts = (np.ones(len(indices), np.float32), np.array(indices, np.int32), np.array(starts, np.int32))
-    counts = sparse.csr_array(parts, shape=(len(starts) - 1, columns))
-    counts.sum_duplicates()
-    return counts

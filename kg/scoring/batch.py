@@ -13,7 +13,7 @@ from kg.models.topics import fit_region
 from kg.scoring.events import Event, compare_events
 from kg.scoring.measures import MEASURES
 from kg.scoring.network import build_network
-from kg.scoring.pair import Links, Pair, cosines
+from kg.scoring.pair import Pair, cosines
 
 Keys = NDArray[np.int64]
 
@@ -41,8 +41,8 @@ class PairPlan(NamedTuple):
     """All that the graph has to say of a pair."""
 
     ends: Floats
-    c_articles: int
-    links: Links
+    signals: dict[str, float]
+    score: float
     paths: list[tuple[Step, Step]]
     region: Keys
 
@@ -75,8 +75,8 @@ def build_pairs(model: CorpusModel, articles: Articles, plans: Sequence[PairPlan
         token_cosines = vectors @ (plan.ends / lengths(plan.ends)).T / model.lengths[topics.tokens]
         nodes = np.vstack([plan.ends, centroids])
         yield Pair(
-            c_articles=plan.c_articles,
-            links=plan.links,
+            signals=plan.signals,
+            score=plan.score,
             ends=plan.ends,
             topics=topics,
             centroids=centroids,

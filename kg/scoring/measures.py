@@ -1,6 +1,7 @@
 """The measures of a pair. Their order here is the order of the columns."""
 
 from collections.abc import Mapping
+from functools import wraps
 from math import inf
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from kg.scoring.network import A, C
 from kg.scoring.pair import Pair, cosines
 from kg.scoring.registry import MEASURES, Direction, measure
+from kg.scoring.signals import SIGNALS, Signal
 
 __all__ = ["MEASURES"]  # import it from here, where it is filled
 
@@ -22,15 +24,12 @@ POLY_TERMS = {
     "topic_walk_btwn": (-0.3947, 1.1747),
     "topic_net_ccoef": (-0.4087, 2.0228),
 }
-DOUBTED_ARTICLES = 2  # a target with this many articles keeps half its score
 
 
-@measure(HIGHER, (0, inf), symmetric=False)
+@measure(HIGHER, (-inf, inf))
 def score(pair: Pair) -> float:
-    """How much of what marks out A's literature also marks out C's, over all A-B-C paths."""
-    with_a, with_c, a_norm = pair.links
-    confidence = pair.c_articles / (pair.c_articles + DOUBTED_ARTICLES)
-    return confidence * float(with_a @ with_c) / a_norm if a_norm else 0.0
+    """The weighted sum of the signals, with weights that foretold which pairs would be published."""
+    return pair.score
 
 
 @measure(HIGHER, (-1, 1))
@@ -143,3 +142,15 @@ def r_tfidf(pair: Pair) -> float:
 def r_freq(pair: Pair) -> float:
     """The geometric mean of the two events' article counts, for the best path."""
     return max((path.frequency for path in pair.paths), default=0.0)
+
+
+def _add_signal(name: str, signal: Signal) -> None:
+    @wraps(signal.compute)
+    def read(pair: Pair) -> float:
+        return pair.signals[name]
+
+    measure(HIGHER, signal.value_range)(read)
+
+
+for entry in SIGNALS.items():
+    _add_signal(*entry)

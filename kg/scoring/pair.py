@@ -1,7 +1,6 @@
 """What is known of one pair: all that a measure may read."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,18 +11,10 @@ from kg.scoring.events import EventSimilarity
 from kg.scoring.network import TopicNetwork
 
 
-class Links(NamedTuple):
-    """The association of each linking term with A and with C."""
-
-    with_a: NDArray[np.float64]
-    with_c: NDArray[np.float64]
-    a_norm: float  # the sum of squares over all of A's terms, linking or not
-
-
 @dataclass(frozen=True)
 class Pair:
-    c_articles: int
-    links: Links
+    signals: dict[str, float]
+    score: float
     ends: Floats  # the vectors of A and C
     topics: RegionTopics
     centroids: Floats  # topics x dimensions

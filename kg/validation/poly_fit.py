@@ -7,13 +7,13 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy.stats import rankdata
 
-from kg.validation.curves import Scores, auc
+from kg.validation.curves import Scores
 
 SAMPLES = 1_000_000
 COEFFICIENTS, EXPONENTS = (-1.0, 1.0), (1.0, 3.0)
 # Every sample meets a few pairs, and the best go on to meet more: (pairs of each class, samples kept).
-HEATS = ((100, 30_000), (600, 1_000), (None, 1))
-POLISH_STEPS = np.geomspace(0.2, 0.02, 12)
+HEATS = ((100, 30_000), (600, 1_000), (None, 30))
+POLISH_ROUNDS = 25
 POLISH_SAMPLES = 100
 _VALUES_AT_ONCE = 300_000
 
@@ -30,11 +30,6 @@ class Polynomial(NamedTuple):
         return result
 
 
-class HeldOut(NamedTuple):
-    training_auc: float
-    scores: list[Scores]  # of each table's rows, by a fit that did not see them
-
-
 def fit_polynomial(positives: Scores, negatives: Scores, samples: int = SAMPLES) -> Polynomial:
     """The polynomial of the columns with the best AUC among the samples, polished by a search near it."""
     random = np.random.default_rng(1)
@@ -47,25 +42,25 @@ def fit_polynomial(positives: Scores, negatives: Scores, samples: int = SAMPLES)
     best = low + (high - low) * random.random((samples, 2, len(scales)), np.float32)
     for pairs, kept in HEATS:
         best = _best(best, logs[0][:, :pairs], logs[1][:, :pairs], kept)
-    for step in POLISH_STEPS:
-        near = np.clip(best + random.normal(0, step, (POLISH_SAMPLES, 2, len(scales))), low, high)
-        best = _best(np.vstack([best, near.astype(np.float32)]), *logs, kept=1)
+    for _ in range(POLISH_ROUNDS):
+        # Differential evolution: the steps shrink as the best samples come to agree.
+        start, toward, away = best[random.integers(len(best), size=(3, POLISH_SAMPLES))]
+        near = np.clip(start + 0.6 * (toward - away), low, high)
+        best = _best(np.vstack([best, near]), logs[0], logs[1], len(best))
     return Polynomial(best[0, 0], best[0, 1], scales)
 
 
-def held_out(positives: Scores, negatives: Scores, *others: Scores, samples: int = SAMPLES) -> HeldOut:
-    """Fit on the even rows and score the odd ones, then the reverse."""
+def held_out(positives: Scores, negatives: Scores, *others: Scores, samples: int = SAMPLES) -> list[Scores]:
+    """Each table's scores: of the odd rows by a fit to the even ones, and the reverse."""
     tables = (positives, negatives, *others)
     scores = [np.zeros(len(table)) for table in tables]
-    training = []
     for seen, unseen in ((slice(0, None, 2), slice(1, None, 2)), (slice(1, None, 2), slice(0, None, 2))):
         fitted = fit_polynomial(positives[seen], negatives[seen], samples)
-        training.append(auc(fitted(positives[seen]), fitted(negatives[seen])))
         # As places among all the rows, which puts the two fits on one scale.
         places = rankdata(fitted(np.vstack(tables)))
         for filled, part in zip(scores, np.split(places, np.cumsum([*map(len, tables)])[:-1]), strict=True):
             filled[unseen] = part[unseen]
-    return HeldOut(float(np.mean(training)), scores)
+    return scores
 
 
 def _best(samples: Floats, positive_logs: Floats, negative_logs: Floats, kept: int) -> Floats:

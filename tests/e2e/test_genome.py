@@ -44,13 +44,15 @@ def genome(new_managed, wheel_kg):
 def test_every_gene_has_a_row_and_resolves_to_itself(genome):
     _, rows, said = genome
     assert "HAND means HIV-associated neurocognitive disorder" in said
+    assert "The score uses kg's own weights" in said
     assert sorted(row["c_name"] for row in rows) == sorted(shared("data/hgnc/genes.txt").read_text().split())
     assert all(row["c_name"] == row["target"] for row in rows)
 
 
 def test_known_biology_is_near_the_top_and_lookalike_words_are_not_genes(genome):
     _, rows, _ = genome
-    assert {"CCR5", "CXCR4", "CCL2", "TNF"} <= {row["c_name"] for row in rows[:15]}
+    assert {"CCR5", "CXCR4", "CCL2", "TNF"} <= {row["c_name"] for row in rows[:20]}
+    assert min(int(row["c_articles"]) for row in rows[:30]) > 1
     articles = {row["c_name"]: int(row["c_articles"]) for row in rows}
     for word in ("TAT", "CA1", "CA3", "SDS", "PDC", "GSS", "PML", "WAS", "IMPACT", "PROS1", "HAND1"):
         assert articles[word] <= 3, word

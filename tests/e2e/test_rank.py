@@ -8,6 +8,7 @@ from kg.demo.corpus import DISEASE, HIDDEN_GENE, write_corpus
 from kg.discovery import runs, scorer
 from kg.errors import KgError
 from kg.scoring.measures import MEASURES
+from kg.scoring.ranker import FORMULA
 from tests.support import write
 
 COLUMNS = "rank,a,a_name,c,c_name,target,status,score,shared_articles,c_articles,via"
@@ -46,6 +47,22 @@ def test_the_hidden_link_is_found(ranking):
     best = next(row for row in ranking.rows if row["status"] == "new")
     assert (best["c_name"], best["shared_articles"]) == (HIDDEN_GENE, 0)
     assert set(best["via"][:3]) == {"Lantern Flux", "Wick Cells", "Luminarol"}
+
+
+def test_a_row_names_the_signals_that_make_its_score(ranking):
+    assert ranking.ranker.startswith("a fixed formula")
+    for row in ranking.scored:
+        added = {name: weight * row[name] for name, weight in FORMULA.items()}
+        assert row["score"] == pytest.approx(sum(added.values()), abs=1e-4)
+        shown = {name: float(amount) for name, amount in map(str.split, row["signals"])}
+        largest = sorted(added, key=lambda name: -abs(added[name]))[:3]
+        assert shown == pytest.approx({name: added[name] for name in largest}, abs=0.006)
+
+
+def test_min_articles_ranks_among_the_targets_that_have_enough(workspace, ranking, files):
+    kept = workspace.rank(DISEASE, targets=files.genes, min_articles=8).rows
+    assert [row["c"] for row in kept] == [row["c"] for row in ranking.scored if row["c_articles"] >= 8]
+    assert 0 < kept[-1]["rank"] == len(kept) < len(ranking.scored)
 
 
 def test_a_target_with_no_literature_keeps_a_row_with_no_score(ranking):
@@ -139,7 +156,7 @@ def test_articles_alone_can_be_ranked(new_external, tmp_path):
         [write(tmp_path / "a.csv", "id,title\n1,A blue moon (BM)\n2,A red sun (RS)\n")]
     ).has_vocabulary
     (row,) = other.rank("BM", targets=["RS"]).rows
-    assert (row["rank"], row["status"], row["score"], row["via"]) == (1, "new", 0, [])
+    assert (row["rank"], row["status"], row["linking_terms"], row["via"]) == (1, "new", 0, [])
 
 
 def test_top_cuts_the_output_and_named_queries_run(workspace, ranking, files, kg):

@@ -8,15 +8,17 @@ import pytest
 from scipy.stats import mannwhitneyu
 
 from kg.models import topics
-from kg.models.corpus_model import CorpusModel, count_matrix
+from kg.models.corpus_model import CorpusModel
 from kg.models.hierarchy import Hierarchy, build_hierarchy
+from kg.models.sparse_rows import count_matrix
 from kg.scoring.association import association
 from kg.scoring.batch import Articles, PairPlan, Step, score_pairs
 from kg.scoring.events import Event, compare_events
 from kg.scoring.measures import MEASURES, POLY_TERMS, polynomial
 from kg.scoring.network import build_network
-from kg.scoring.pair import Links, cosines
+from kg.scoring.pair import cosines
 from kg.scoring.registry import Direction, measure
+from kg.scoring.signals import SIGNALS
 from tests import reference
 from tests.support import shared
 
@@ -54,8 +56,8 @@ def random_case(seed):
 
     plan = PairPlan(
         ends=random.normal(size=(2, 4)).astype(np.float32),
-        c_articles=6,
-        links=Links(random.random(4), random.random(4), 3.0),
+        signals={name: float(np.clip(random.random(), *each.value_range)) for name, each in SIGNALS.items()},
+        score=1.5,
         paths=[(Step(first, some(first)), Step(second, some(second))) for first, second in ((1, 3), (40, 25), (2, 9))],
         region=some(100),
     )
@@ -81,7 +83,7 @@ def test_every_measure_agrees_with_its_plain_reference(seed):
         for path in plan.paths
     ]
     expected |= {name: max(path[name] for path in paths) for name in paths[0]}
-    expected["score"] = 6 / 8 * sum(x * y for x, y in zip(plan.links.with_a, plan.links.with_c, strict=True)) / 3
+    expected |= {"score": plan.score} | plan.signals
 
     assert score_pairs(model, articles, [plan]) == [pytest.approx(expected, rel=1e-3, abs=1e-5)]
 
@@ -90,9 +92,7 @@ def test_every_measure_agrees_with_its_plain_reference(seed):
 def test_measures_keep_their_declared_range_and_symmetry(seed):
     model, articles, plan, _, _ = random_case(seed)
     swapped = plan._replace(ends=plan.ends[::-1], paths=[path[::-1] for path in plan.paths[::-1]])
-    alone = plan._replace(
-        ends=0 * plan.ends, links=Links(np.zeros(0), np.zeros(0), 0.0), paths=[], region=plan.region[:1]
-    )
+    alone = plan._replace(ends=0 * plan.ends, paths=[], region=plan.region[:1])
     forward, backward, degenerate = score_pairs(model, articles, [plan, swapped, alone])
     for name, declared in MEASURES.items():
         low, high = declared.value_range

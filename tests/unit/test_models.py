@@ -7,7 +7,7 @@ from kg.cache import cached_folder
 from kg.discovery.literature import shared
 from kg.discovery.regions import REGION_ARTICLES, region, widened
 from kg.models import topics
-from kg.models.corpus_model import count_matrix
+from kg.models.sparse_rows import count_matrix
 from kg.models.tokens import TaggedText, learn_phrases, plain_tokens, with_phrases
 from tests.reference import em_pass
 
