@@ -195,6 +195,32 @@ class KnowledgeGraph:
             listed(a), listed(c), top=top, sentences=sentences, model=model, narrower=narrower, until=until
         )
 
+    def validate(
+        self,
+        cut: int,
+        *,
+        size: int = 1_000,
+        source: str | None = None,
+        a: Term = (),
+        scores: StrPath | pd.DataFrame | None = None,
+        lenient: bool = False,
+        quick: bool = False,
+        seed: int = 1,
+        out: StrPath | None = None,
+    ) -> pd.DataFrame:
+        """Hide the years after `cut`, and give a row for each measure: how well it foresees them.
+
+        `out` names a folder for the pairs, the plots and a summary page.
+        """
+        from kg.validation.run import validate
+
+        options: dict[str, Any] = {"size": size, "source": source, "lenient": lenient, "quick": quick, "seed": seed}
+        with as_file(scores) as scores_file:
+            validation = validate(self.workspace, cut, a=listed(a), scores=scores_file, out=out, **options)
+        for line in validation.summary:
+            self._reporter.say(line)
+        return frame(validation.columns, validation.rows, summary=validation.summary)
+
     def runs(self) -> pd.DataFrame:
         """The saved rankings, newest first."""
         return self.cypher("runs")

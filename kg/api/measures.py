@@ -1,13 +1,12 @@
 """The measures, and registering one's own."""
 
 import re
-from collections import Counter
 from collections.abc import Callable
 from functools import partial, wraps
 from math import inf, isfinite
 from typing import TYPE_CHECKING, overload
 
-from kg.discovery.ranking import Ranking
+from kg.discovery.ranking import own_columns
 from kg.errors import KgError
 from kg.scoring import registry
 from kg.scoring.measures import MEASURES
@@ -53,7 +52,7 @@ def _register(function: Function, lower_is_better: bool) -> Function:
     name = function.__name__
     if not re.fullmatch(r"[a-z][a-z0-9_]*", name):
         raise KgError(f"A measure cannot be named {name!r}. Define it with def, and a name in lower case.")
-    if name not in _registered and name in (*_own_columns(), "run"):
+    if name not in _registered and name in (*own_columns(), "run"):
         raise KgError(f"A ranking has a column named {name} already. Give your measure another name.")
 
     @wraps(function)
@@ -69,7 +68,3 @@ def _register(function: Function, lower_is_better: bool) -> Function:
     registry.measure(direction, (-inf, inf), symmetric=False)(checked)
     _registered.add(name)
     return function
-
-
-def _own_columns() -> list[str]:
-    return Ranking([], "score", Counter()).columns

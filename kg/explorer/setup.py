@@ -11,10 +11,14 @@ from kg.workspace import Workspace
 
 def page_setup(workspace: Workspace) -> dict[str, Any]:
     from kg.scoring.measures import MEASURES
+    from kg.scoring.signals import SIGNALS
 
     choices = {
         "path_measures": [{"value": name, "title": text} for name, text in PATH_MEASURES.items()],
-        "rank_measures": [{"value": name, "title": each.description} for name, each in MEASURES.items()],
+        "rank_measures": [
+            {"value": name, "title": each.description, "group": "Signals in the score" * (name in SIGNALS)}
+            for name, each in MEASURES.items()
+        ],
         "kinds": [{"value": kind} for kind in KIND_NAMES],
         "rank_kinds": [{"value": kind, "label": f"every {kind}"} for kind in KIND_NAMES if kind != "other"],
         "upload_limit": {"bytes": MAX_UPLOAD_BYTES, "message": TOO_LARGE},

@@ -69,8 +69,12 @@ function refresh() {
 
 export function setUpForms(choices) {
   for (const select of document.querySelectorAll("[data-choices]")) {
-    const options = choices[select.dataset.choices];
-    select.append(...options.map(({ value, label, title }) => el("option", { value, title }, label ?? value)));
+    const all = choices[select.dataset.choices];
+    const option = ({ value, label, title }) => el("option", { value, title }, label ?? value);
+    for (const label of new Set(all.map(({ group }) => group))) {
+      const options = all.filter(({ group }) => group === label).map(option);
+      select.append(...(label ? [el("optgroup", { label }, options)] : options));
+    }
   }
   document.querySelectorAll("[data-term]").forEach(addSuggestions);
   // The list that was given last is the one that counts.

@@ -6,6 +6,7 @@ import kg
 from kg.demo.corpus import write_corpus
 from kg.scoring.measures import MEASURES
 from tests.e2e.explorer.articles import ARTICLES
+from tests.history import write_history
 from tests.support import write_pubmed
 
 
@@ -17,7 +18,8 @@ def graph(spare_server, tmp_path_factory):
         patch.setenv("NEO4J_URI", spare_server.address.uri)
         patch.setenv("NEO4J_PASSWORD", spare_server.address.password)
         with kg.open(folder / "my-workspace", quiet=True) as graph:
-            graph.load(write_corpus(folder / "made-up").sources, write_pubmed(folder / "more.xml", ARTICLES))
+            more = write_pubmed(folder / "more.xml", ARTICLES)
+            graph.load(write_corpus(folder / "made-up").sources, write_history(folder).sources, more)
             yield graph
 
 

@@ -67,12 +67,12 @@ def test_an_explanation_displays_itself(graph):
 
 def test_a_measure_can_be_registered_again_but_takes_no_other_name(graph):
     def fame(pair):
-        return pair.c_articles
+        return pair.signals["degree_product"]
 
     api.measure(fame)
     api.measure(lower_is_better=True)(fame)
     ranking = graph.rank(DISEASE, targets=["ZAPH1", "ZAPH8", "ZAPH3"], by="fame")
-    assert list(ranking.fame) == list(ranking.c_articles) == sorted(ranking.c_articles)
+    assert list(ranking.fame) == list(ranking.degree_product) == sorted(ranking.degree_product)
     assert list(graph.run(ranking.attrs["run"]).fame) == list(ranking.fame)
     for name in ("score", "status", "run", "<lambda>", "Fame"):
         fame.__name__ = name

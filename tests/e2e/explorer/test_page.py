@@ -116,7 +116,7 @@ def test_the_network_shows_support_and_an_edge_shows_its_sentences(page):
     expect(chosen_row(page)).to_contain_text("Wick Cells")
     expect(page.locator("#evidence h3")).to_have_text([f"{DISEASE} and Wick Cells"])
     expect(page.locator("#evidence blockquote mark")).to_have_text(["Wick cells", "glimmer fever"])
-    assert re.fullmatch(r"https://pubmed\.[a-z.]+/103/?", page.get_by_text("PubMed 103").get_attribute("href"))
+    assert re.fullmatch(r"https://pubmed\.[a-z.]+/9103/?", page.get_by_text("PubMed 9103").get_attribute("href"))
     assert saved(page, "#download-picture").read_bytes().startswith(b"\x89PNG")
 
 
@@ -242,7 +242,7 @@ def test_a_ranking_shows_its_progress_outlasts_a_reload_and_is_cancelled(page, g
     @kg.measure
     def slow(pair):
         release.wait()
-        return pair.c_articles
+        return pair.signals["degree_product"]
 
     rank = start_ranking(page, "ZAPH1\nZAPH2\nQUOR2")
     page.locator("#rank-by").select_option("slow")
@@ -256,6 +256,8 @@ def test_a_ranking_shows_its_progress_outlasts_a_reload_and_is_cancelled(page, g
         release.set()
     page.get_by_label("Paste a list").fill("ZAPH4, ZAPH1, ZAPH2")
     rank.click()
-    expect(rows(page).locator("> :nth-child(2)")).to_have_text(["ZAPH1", "ZAPH2", "ZAPH4"])
     expect(page.get_by_role("columnheader", name="slow")).to_be_visible()
+    ranking = graph.run(graph.runs().query("by == 'slow'").run.item())
+    expect(rows(page).locator("> :nth-child(2)")).to_have_text(list(ranking.c_name))
+    assert list(ranking.slow) == sorted(ranking.degree_product, reverse=True)
     assert len(graph.runs()) == before + 1
