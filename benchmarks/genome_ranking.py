@@ -16,9 +16,8 @@ import numpy as np
 import tomotopy
 
 from benchmarks.measuring import measured
-from kg.discovery.scorer import Scorer
 from kg.discovery.shelf import Shelf
-from kg.discovery.training import TRAINING_ARTICLES, corpus_model
+from kg.discovery.training import TRAINING_ARTICLES, trained_scorer
 from kg.machine import cores
 from kg.models import topics
 from kg.progress import Reporter
@@ -59,10 +58,11 @@ def fit_with_tomotopy(counts):
 def compare_with_peers(workspace):
     """The peers' seconds for a pair on one core, and kg's perplexity as a share of tomotopy's."""
     state, literature, search = workspace.open_literature(None)
-    model = corpus_model(workspace.database, state.revision, literature)
+    scorer = trained_scorer(workspace.database, state.revision, literature)
+    model = scorer.model
     a, *targets = (search.require(text).subject for text in ("HAND", *PEER_TARGETS))
     literature.fetch_subjects([a, *targets])
-    plans = [planned.plan for planned in Scorer(literature, model).plan([(a, c) for c in targets])]
+    plans = [planned.plan for planned in scorer.plan([(a, c) for c in targets])]
     sample = [row["key"] for row in literature.graph.read("train/sample", until=None, limit=TRAINING_ARTICLES)]
     articles = Shelf(literature, model).holding([np.array(sample), *(plan.region for plan in plans)])
 

@@ -18,7 +18,7 @@ from kg.store.graph import Graph, ServerFailedError
 from kg.store.state import read_state
 
 # Raise this when a change alters what is tagged: the next load then tags the stored articles again.
-TAGGER_VERSION = 1
+TAGGER_VERSION = 2
 
 
 class Database:

@@ -84,6 +84,7 @@ class Scorer:
 
     def plan(self, pairs: Sequence[SubjectPair]) -> list[_Planned]:
         literature = self._literature
+        literature.fetch_subjects(end for pair in pairs for end in pair)
         found: list[list[str]] = []
         for a, group in groupby(pairs, key=lambda pair: pair[0]):
             if self._finder is None or self._finder.a != a:

@@ -71,7 +71,19 @@ def genes_of_products(concepts: Sequence[ConceptRecord]) -> dict[str, str]:
             gene_id = _filed_namesake(record, {gene_id: names[gene_id] for gene_id in filed})
         if gene_id:
             products[record.id] = gene_id
-    return products
+    return _isoforms(descriptors, products) | products
+
+
+def _isoforms(descriptors: list[ConceptRecord], products: dict[str, str]) -> dict[str, str]:
+    """ "Apolipoprotein E4" lies under "Apolipoproteins E" and only adds a number, so it is of the same gene."""
+    parents = {number: record for record in descriptors if record.id in products for number in record.tree_numbers}
+    return {
+        record.id: products[parent.id]
+        for record in descriptors
+        for number in record.tree_numbers
+        if (parent := parents.get(number.rpartition(".")[0]))
+        and _name_key(record.name.rstrip("0123456789")) == _name_key(parent.name)
+    }
 
 
 def _may_be_product(record: ConceptRecord) -> bool:

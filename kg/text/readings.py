@@ -13,7 +13,7 @@ from loaders.records import SYMBOL_ROLES, Kind, Role
 _GENE, _PROTEIN, _CHEMICAL = Kind.GENE.value, Kind.PROTEIN.value, Kind.CHEMICAL.value
 _NAME, _FROM_UMLS = Role.NAME.value, Role.FROM_UMLS.value
 _ALWAYS, _IS_CORRECTION = Trust.ALWAYS.value, attrgetter("is_correction")
-_IDIOM_WORDS = ("hand", "lead", "leads", "gold", "strain", "strains")
+_IDIOM_WORDS = ("hand", "lead", "leads", "gold", "rose", "strain", "strains")
 _MARKS, _NUMBERS = re.compile(r"[\W_]"), re.compile(r"\d+")
 _IN_UNIT = re.compile(r"\.|[a-z]/\d|\((?!\w\w|\d)|\([a-z]{2}\d")  # min(-1), mL/min/1.73, C(sp3)
 _FORMULA = re.compile(r"[A-Z][a-z][A-Z][a-z]?\d")  # MoS2
