@@ -9,7 +9,8 @@ from kg.text.readings import Found, Need, Reading
 from loaders.records import Kind
 
 _IDIOM = re.compile(
-    r"(?<=one )hand|(?<=other )hand|(?<!muscle )strain|gold[ -]standard|rose(?! (?:oil|hip|petal|extract))|leads|lead (?:\w+ )?to\b|"
+    r"(?<=one )hand|(?<=other )hand|(?<!muscle )strain|gold[ -]standard|leads|lead (?:\w+ )?to\b|"
+    r"rose(?! (?:oil|hip|petal|extract))|"
     + "|".join(f"(?<={verb} )lead" for verb in ("can", "may", "might", "could", "would", r"\bto"))
 )
 _IN_FORMULA = re.compile(r"(?<=[a-z][)\]])|(?<=[a-z][)\]]-)|(?<=yl-)")  # 2-(phenylethynyl)pyridine is not pyridine

@@ -128,8 +128,8 @@ def test_annotations(tagger):
 
 
 def test_a_numbered_form_of_a_genes_product_is_of_that_gene(tmp_path):
-    form = concept("MESH:D900100", "Apolipoprotein E4", "Protein", tree_numbers=["D12.776.070.4"])
-    other = concept("MESH:D900101", "Apolipoprotein Z", "Protein", tree_numbers=["D12.776.070.5"])
+    form = concept("MESH:D900100", "Apolipoprotein E4", "Protein")._replace(tree_numbers=["D12.776.070.4"])
+    other = concept("MESH:D900101", "Apolipoprotein Z", "Protein")._replace(tree_numbers=["D12.776.070.5"])
     tagger = Tagger(made_up_lexicon(tmp_path, [form, other]))
     found = [{mention.target.id for mention in tagger.tag(each.name, "", []).mentions} for each in (form, other)]
     assert found == [{form.id, APOE}, {other.id}]
