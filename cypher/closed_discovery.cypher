@@ -23,7 +23,7 @@ WITH a, c, b, count(CASE WHEN end = a THEN 1 END) AS ab_articles, count(CASE WHE
 WHERE ab_articles > 0 AND bc_articles > 0 AND NOT b IN [a, c]
   AND b.kind <> 'Other' AND b.gene IS NULL AND b.generic IS NULL
   AND none(place IN coalesce(b.tree_numbers, [])
-           WHERE place =~ '...|(A12.207.152|B01.050|G01.910|F01.829|A11.251|E05|N0[56]).*')
+           WHERE place =~ '...|B01.050|(A11.251|A12.207.152|B01.050.150|F01.829|G01.910|N05).*')
 WITH a, b, c, ab_articles, bc_articles,
      CASE WHEN $until IS NULL THEN b.articles
      ELSE reduce(n = 0, i IN [i IN range(0, size(b.years) - 1) WHERE b.years[i] <= $until] | n + b.year_counts[i]) END AS b_articles

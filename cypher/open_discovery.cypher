@@ -17,7 +17,7 @@ WITH a, b, ab_articles,
 ORDER BY ab_articles ^ 2 / b_articles DESC, b.id
 WITH a, collect(b) AS known, collect(CASE WHEN b.kind <> 'Other' AND b.gene IS NULL AND b.generic IS NULL
   AND none(place IN coalesce(b.tree_numbers, [])
-           WHERE place =~ '...|(A12.207.152|B01.050|G01.910|F01.829|A11.251|E05|N0[56]).*')
+           WHERE place =~ '...|B01.050|(A11.251|A12.207.152|B01.050.150|F01.829|G01.910|N05).*')
   THEN {b: b, weight: ab_articles ^ 2 / (ab_articles + 1) / b_articles} END)[..100] AS steps
 CALL (steps) {
   UNWIND steps AS step
@@ -34,7 +34,7 @@ WITH a, c, total, via
 WHERE c <> a AND ($kind IS NULL OR toLower(c.kind) = toLower($kind)) AND NOT c IN known
   AND c.kind <> 'Other' AND c.gene IS NULL AND c.generic IS NULL
   AND none(place IN coalesce(c.tree_numbers, [])
-           WHERE place =~ '...|(A12.207.152|B01.050|G01.910|F01.829|A11.251|E05|N0[56]).*')
+           WHERE place =~ '...|B01.050|(A11.251|A12.207.152|B01.050.150|F01.829|G01.910|N05).*')
   AND NOT EXISTS { (a)-[claim:PREDICATION {negated: false}]-(c) WHERE $until IS NULL OR claim.first_year <= $until }
 WITH a, c, total, via,
      CASE WHEN $until IS NULL THEN c.articles

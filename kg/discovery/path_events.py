@@ -16,7 +16,7 @@ EVENT_MEASURES = ("r_avg", "r_max", "r_tfidf")
 
 @cache
 def load_kernels_meanwhile() -> None:
-    """Loading the compiled measures takes as long as finding the paths, which is mostly waiting for Neo4j."""
+    """Loading the first compiled code takes as long as finding the paths, which is mostly waiting for Neo4j."""
 
     def load() -> None:
         from kg.scoring.events import Event, compare_events

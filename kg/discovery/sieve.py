@@ -1,5 +1,6 @@
 """Filtering the terms of paths, and saying which filter left none."""
 
+import math
 from collections.abc import Callable, Collection, Iterable
 
 from kg.discovery.categories import Concept, categories, category_names, read_concepts
@@ -9,12 +10,13 @@ from kg.discovery.steps import Step
 from kg.discovery.subjects import Subject
 from kg.discovery.typed import target_entries
 from kg.progress import counted
-from loaders.records import Kind
+from kg.text.normalise import singular_words
+from loaders.records import Kind, is_descriptor
 from loaders.semantic_types import SEMANTIC_GROUPS
 
-HUB_SHARE = 0.2  # of the visible articles
-HUB_ARTICLES = 50  # in a smaller corpus, a share says little
-HUB_LIFT = 1.0  # of chance: a hub is no commoner than this beside an end
+HUB_SHARE = 0.4  # of the articles that have neither end
+EVERYWHERE = 0.9  # of all articles
+HUB_ARTICLES = 50  # with fewer, a share says little
 
 
 class NoPathsError(Exception):
@@ -53,29 +55,41 @@ class Sieve:
         return [found[term] for term in terms]
 
     def without_hubs(self, concepts: list[Concept], ends: Collection[tuple[Subject, dict[str, Step]]]) -> list[Concept]:
-        """A hub is in much of the corpus, and is no commoner beside an end than elsewhere."""
+        """A hub is nearly everywhere, or is in much of the other literature and no commoner beside an end.
+
+        A part of an end's name that most of its articles have goes too: it only says that end again.
+        """
         if self.listed is not None or self._options.general:
             return concepts
-        articles, about = self._inquiry.thesaurus.articles, self._inquiry.literature.about
-        # Where one end is most of the corpus, there is no elsewhere to compare it with.
-        ends = [(end, steps) for end, steps in ends if 2 * len(about(end)) < articles]
+        articles = self._inquiry.thesaurus.articles
+        sizes = [len(self._inquiry.literature.about(end)) for end, _ in ends]
+        others = articles - sum(sizes)
 
         def is_hub(concept: Concept) -> bool:
-            share = concept.articles / articles
-            return (
-                concept.articles >= max(HUB_ARTICLES, HUB_SHARE * articles)
-                and bool(ends)
-                and all(steps[concept.id].articles <= HUB_LIFT * share * len(about(end)) for end, steps in ends)
+            if concept.articles < HUB_ARTICLES:
+                return False
+            beside = [steps[concept.id].articles for _, steps in ends]
+            elsewhere = concept.articles - sum(beside)
+            if elsewhere < max(HUB_ARTICLES, HUB_SHARE * others) or others <= 0:
+                return concept.articles >= EVERYWHERE * articles
+            expected = [size * elsewhere / others for size in sizes]
+            return all(seen <= mean + 2 * math.sqrt(mean) for seen, mean in zip(beside, expected, strict=True))
+
+        def is_echo(concept: Concept) -> bool:
+            return any(
+                2 * steps[concept.id].articles > size and f" {_plain(concept.name)} " in f" {_plain(end.name)} "
+                for (end, steps), size in zip(ends, sizes, strict=True)
             )
 
-        self.general += filter(is_hub, concepts)
-        kept = [concept for concept in concepts if not is_hub(concept)]
+        kept: list[Concept] = []
+        for concept in concepts:
+            (self.general if is_hub(concept) or is_echo(concept) else kept).append(concept)
         if not kept:
-            raise NoPathsError(f"The only {self._noun}s are hubs of the loaded articles. --general keeps them.")
+            raise NoPathsError(f"The only {self._noun}s are hubs, or parts of an end's name. --general keeps them.")
         return kept
 
     def _is_general(self, concept: Concept) -> bool:
-        is_abstract = bool(concept.types) and SEMANTIC_GROUPS["CONC"].issuperset(concept.types)
+        is_abstract = not is_descriptor(concept.id) and bool(concept.types) and SEMANTIC_GROUPS["CONC"].issuperset(concept.types)
         # Asking for a type or for the kind `other` shows that methods or findings are wanted.
         is_other = concept.kind == Kind.OTHER and not self._categories
         return concept.generic or is_abstract or is_other or self._inquiry.thesaurus.is_general(concept.id)
@@ -89,3 +103,7 @@ class Sieve:
     def _resolved(self, listed: TermList) -> set[str]:
         subjects = self._inquiry.asker.listed(target_entries(listed, with_gaps=True))
         return {concept for subject in subjects for concept in subject.ids}
+
+
+def _plain(name: str) -> str:
+    return " ".join(singular_words(name))

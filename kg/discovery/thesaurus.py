@@ -16,18 +16,19 @@ from kg.models.hierarchy import Hierarchy, build_hierarchy
 from kg.store.state import read_state
 from loaders.records import Kind
 
-THESAURUS_VERSION = 2
+THESAURUS_VERSION = 4
 KEPT = 12
-BROAD_DESCENDANTS = 150
+MOST_DESCENDANTS = (0, 50, 150)  # of a specific term: at the head of a tree, one level down, and lower
+EMPTY_WORDING = 0.1  # a word that is a hundred times commoner than a technical one
 TECHNICAL_FREQUENCY = 5e-6  # in everyday English; a rarer word is a technical one
 PLACE_WEIGHT = 0.5  # an organ or an organism says where something happens, not how
 # The trees that say how a study was made, not what it found.
 _SETTINGS = re.compile(
-    r"""B01\.050  # humans and other animals
+    r"""B01\.050($|\.050|\.150)  # humans, and the animals of laboratories
     | G01\.910  # time
     | A11\.251 | A12\.207\.152(\.693|\.846)?$  # cultured cells, and blood, plasma and serum as samples
     | F01\.829  # social roles and groups
-    | E05 | N0[56]  # study designs, statistics and risk factors
+    | E05 | N05 | N06\.850  # methods, study designs, statistics and risk factors
     """,
     re.VERBOSE,
 )
@@ -79,8 +80,11 @@ def open_thesaurus(home: Path, revision: str, literature: Literature) -> Thesaur
         graph, until = literature.graph, literature.until
         trees = dict(sorted(map(tuple, graph.read("train/descriptors"))))
         concepts = read_concepts(graph, trees, until)
+        # Only for processes: a drug is none the vaguer for a trade name that is an everyday word.
+        synonyms = dict(map(tuple, graph.read("paths/process_words")))
         articles = graph.read("train/visible", until=until)[0]["visible"]
         read_state(graph).require_revision(revision)
+        wording = [min(map(_wording, [concepts[each].name, *synonyms.get(each, ())])) for each in trees]
         hierarchy = build_hierarchy(list(trees.values()))
         descendants = np.bincount(hierarchy.ancestors, minlength=len(trees)) - 1
         np.savez(
@@ -88,8 +92,8 @@ def open_thesaurus(home: Path, revision: str, literature: Literature) -> Thesaur
             articles=articles,
             ids=np.array(list(trees), np.str_),
             rarity=np.log(max(articles, 1) / np.maximum([concepts[each].articles for each in trees], 1.0)),
-            general=np.array(list(map(_is_general, trees.values(), descendants)), np.bool_),
-            wording=np.array([_wording(concepts[each].name) for each in trees], np.float64),
+            general=np.array(list(map(_is_general, trees.values(), descendants, wording)), np.bool_),
+            wording=np.array(wording, np.float64),
             **hierarchy._asdict(),
         )
 
@@ -109,7 +113,9 @@ def _wording(name: str) -> float:
     return math.sqrt(TECHNICAL_FREQUENCY / max(frequency, TECHNICAL_FREQUENCY))
 
 
-def _is_general(tree_numbers: Sequence[str], descendants: int) -> bool:
-    heads_a_tree = descendants > 0 and any("." not in number for number in tree_numbers)
-    is_setting = any(_SETTINGS.match(number) for number in tree_numbers)
-    return heads_a_tree or is_setting or descendants > BROAD_DESCENDANTS
+def _is_general(tree_numbers: Sequence[str], descendants: int, wording: float) -> bool:
+    depth = min((number.count(".") for number in tree_numbers), default=len(MOST_DESCENDANTS))
+    is_broad = descendants > MOST_DESCENDANTS[min(depth, len(MOST_DESCENDANTS) - 1)]
+    is_disease_or_substance = any(number.startswith(("C", "D", "F03")) for number in tree_numbers)
+    is_setting = not is_disease_or_substance and any(map(_SETTINGS.match, tree_numbers))
+    return is_broad or is_setting or wording < EMPTY_WORDING

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from kg.discovery.inquiry import Inquiry
+from kg.discovery.path_events import load_kernels_meanwhile
 from kg.discovery.path_options import PathOptions
 from kg.discovery.path_table import PathTable, find_paths
 from kg.discovery.subjects import Subject
@@ -34,6 +35,9 @@ class Explanation:
     paths: PathTable
     links: list[Link]
     region: Region | None  # None where the models were not asked
+
+    def __repr__(self) -> str:
+        return f"<Explanation of {self.a.name} and {self.c.name}: {self.status}, {counted(self.paths.total, 'path')}>"
 
     @property
     def status(self) -> str:
@@ -91,6 +95,8 @@ def explain(
     inquiry: Inquiry, a: Subject, c: Subject, options: PathOptions, *, top: int, sentences: int, model: bool
 ) -> Explanation:
     literature = inquiry.literature
+    if model:
+        load_kernels_meanwhile()
     paths = find_paths(inquiry, a, c, options, by="score", top=top, measures=False)
     terms = [Subject(row["b"], row["b_name"], row["b_kind"]) for row in paths.rows]
     literature.fetch_mentions(term.id for term in terms)

@@ -25,10 +25,11 @@ def subgraph_of(rows: Iterable[Mapping[str, Any]]) -> Subgraph:
     """From the rows of paths or of a ranking. A pair's hypothesis has the facts of its first row."""
     graph = Subgraph()
     for row in (row for row in rows if row["rank"] is not None):
-        for end in (end for end in "abc" if end in row):
+        is_path = "ab_articles" in row and "status" not in row
+        for end in "abc" if is_path else "ac":
             facts = {name: row.get(f"{end}_{name}") for name in ("name", "kind", "articles")}
             graph.nodes.setdefault(row[end], facts | {"role": end.upper()})
-        for step in ("ab", "bc") if "b" in row else ():
+        for step in ("ab", "bc") if is_path else ():
             articles, predications = row[f"{step}_articles"], row[f"{step}_predications"]
             key = (row[step[0]], "CO_OCCURS" if articles else "PREDICATION", row[step[1]])
             graph.edges.setdefault(key, {"articles": articles, "predications": predications})

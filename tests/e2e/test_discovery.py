@@ -11,7 +11,7 @@ import networkx
 import pytest
 from playwright.sync_api import sync_playwright
 
-from kg.discovery import chains, path_table
+from kg.discovery import chains, path_table, sieve
 from kg.discovery.path_options import PATH_MEASURES
 from kg.discovery.runs import browser_query
 from kg.errors import KgError
@@ -173,6 +173,14 @@ def test_the_limits_of_open_discovery_are_said_and_spare_a_list(workspace, monke
     assert cells(workspace.paths(A, until=1985, c_list=["Moss Lung"]), "b_name") == ["Clot Drift"]
 
 
+def test_a_hub_is_common_elsewhere_and_no_commoner_beside_the_ends(workspace, monkeypatch):
+    monkeypatch.setattr(sieve, "HUB_ARTICLES", 1)
+    monkeypatch.setattr(sieve, "HUB_SHARE", 0.2)
+    # Of the 12 articles with neither end, Clot Drift has 4 and Lymph Drag has 1.
+    table = workspace.paths(A, C, until=1985)
+    assert (cells(table, "b_name"), table.general[-1]) == ([B], "Clot Drift")
+
+
 @pytest.mark.parametrize("by", PATH_MEASURES)
 def test_paths_sort_by_any_measure(workspace, by):
     table = workspace.paths(A, until=1985, by=by, general=True)
@@ -251,6 +259,12 @@ def test_pooling_counts_the_articles_and_predications_of_every_member(workspace,
     assert [dict(cells(each, "c_name", "status"))["Moss Lung"] for each in (run, pooled)] == ["new", "known"]
     both = workspace.rank(["LAMD", "Lantern Fogmind"], targets=["ZAPH1", "Vessel Hum"], until=1985)
     assert dict(cells(both, "c_name", "shared_articles")) == {"ZAPH1": 3, "Vessel Hum": 2}
+
+
+def test_a_part_of_an_ends_name_links_nothing(workspace):
+    table = workspace.paths("Lantern Fogmind", "Rapid Clot Drift", b_kinds=["process"])
+    assert table.rows == []
+    assert "Clot Drift" not in cells(workspace.paths("Rapid Clot Drift", C), "b_name")
 
 
 def test_pooling_is_suggested_where_it_would_add_much(workspace):

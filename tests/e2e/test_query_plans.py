@@ -16,6 +16,7 @@ READ_EVERYTHING = {
     "load/concept_digests",
     "load/predication_digests",
     "paths/any_with",
+    "paths/process_words",
     "terms/of_category",
     "terms/of_kind",
     "terms/spelled_out",

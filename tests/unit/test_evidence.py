@@ -90,7 +90,7 @@ def test_a_chain_is_drawn_in_its_order_beside_a_loose_node():
 
 def test_graphml_keeps_types_and_text_and_leaves_out_unscored_rows():
     row = {"rank": 1, "a": "A:<1>", "a_name": 'x & "y"\x01', "c": "C:1", "c_name": "é", "score": 0.5, "via": ["p", "q"]}
-    text = graphml(subgraph_of([row, row | {"rank": None, "c": None}]))
+    text = graphml(subgraph_of([row | {"b": "a cell of the list"}, row | {"rank": None, "c": None}]))
     graph = networkx.read_graphml(io.BytesIO(text.encode()))
     assert dict(graph.nodes(data="name")) == {"A:<1>": 'x & "y" ', "C:1": "é"}
     assert graph.edges["A:<1>", "C:1"] == {"rank": 1, "score": 0.5, "via": "p; q", "interaction": "HYPOTHESIS"}
