@@ -40,6 +40,8 @@ def demo(
     for words in (
         ("find", DISEASE),
         ("rank", "--a", DISEASE, "--kind", "chemical"),
+        ("paths", "--a", DISEASE, "--per-c"),
+        ("explain", "--a", DISEASE, "--c", HIDDEN_GENE, "--out", "report.html"),
         ("db", "browser"),
         ("db", "stop"),
     ):

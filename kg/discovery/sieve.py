@@ -89,7 +89,9 @@ class Sieve:
         return kept
 
     def _is_general(self, concept: Concept) -> bool:
-        is_abstract = not is_descriptor(concept.id) and bool(concept.types) and SEMANTIC_GROUPS["CONC"].issuperset(concept.types)
+        is_abstract = (
+            not is_descriptor(concept.id) and bool(concept.types) and SEMANTIC_GROUPS["CONC"].issuperset(concept.types)
+        )
         # Asking for a type or for the kind `other` shows that methods or findings are wanted.
         is_other = concept.kind == Kind.OTHER and not self._categories
         return concept.generic or is_abstract or is_other or self._inquiry.thesaurus.is_general(concept.id)

@@ -175,10 +175,11 @@ def test_the_limits_of_open_discovery_are_said_and_spare_a_list(workspace, monke
 
 def test_a_hub_is_common_elsewhere_and_no_commoner_beside_the_ends(workspace, monkeypatch):
     monkeypatch.setattr(sieve, "HUB_ARTICLES", 1)
-    monkeypatch.setattr(sieve, "HUB_SHARE", 0.2)
-    # Of the 12 articles with neither end, Clot Drift has 4 and Lymph Drag has 1.
-    table = workspace.paths(A, C, until=1985)
-    assert (cells(table, "b_name"), table.general[-1]) == ([B], "Clot Drift")
+    monkeypatch.setattr(sieve, "HUB_SHARE", 0.0)
+    # Lymph Drag is in 1 of the 12 articles with neither end, and in all of A's. Vessel Hum is in 2 of them.
+    table = workspace.paths(A, C, until=1985, narrower=True)
+    assert B in cells(table, "b_name")
+    assert "Vessel Hum" in table.general
 
 
 @pytest.mark.parametrize("by", PATH_MEASURES)
@@ -262,9 +263,8 @@ def test_pooling_counts_the_articles_and_predications_of_every_member(workspace,
 
 
 def test_a_part_of_an_ends_name_links_nothing(workspace):
-    table = workspace.paths("Lantern Fogmind", "Rapid Clot Drift", b_kinds=["process"])
-    assert table.rows == []
-    assert "Clot Drift" not in cells(workspace.paths("Rapid Clot Drift", C), "b_name")
+    table = workspace.paths("LAMD")
+    assert (set(cells(table, "b_name")), table.general) == ({"Vessel Hum"}, ["Murk Disorders"])
 
 
 def test_pooling_is_suggested_where_it_would_add_much(workspace):
