@@ -14,6 +14,7 @@ from kg.progress import counted
 
 WIDTH = 110
 SHOWN_TOPICS = 5
+SHOWN_SIGNALS = 6
 _A, _B, _C = "bold blue", "bold magenta", "bold yellow"
 
 Line = tuple[int, Text]  # its indent and text
@@ -81,8 +82,9 @@ def _edge(edge: Edge, title: str, styles: tuple[str, str], coloured: bool) -> It
 
 def _region(pair: Explanation, region: Region) -> Iterator[Line]:
     yield from _heading(f"Score: {region.measures['score']:.4g} (it orders targets, and is no probability)")
-    for name, value in region.signals.items():
-        yield _line(3, f"{value:+.2f}  {name}")
+    yield _line(3, f"It uses {region.origin}. Its largest signals:")
+    for name, value in sorted(region.signals.items(), key=lambda signal: -abs(signal[1]))[:SHOWN_SIGNALS]:
+        yield _line(3, f"{value:+.2f}  {name}: {region.descriptions[name]}")
     yield _line(
         3, "; ".join(f"{name}={value:.3g}" for name, value in region.measures.items() if name != "score"), "dim"
     )

@@ -100,11 +100,7 @@ class Literature:
         if not self.has_predications:
             return {}
         found: dict[tuple[str, str], int] = {}
-        wanted = set(pairs)
-        pooled = {pair for pair in wanted if pair[0] in self._pools or pair[1] in self._pools}
-        for some in chunks(wanted - pooled, IDS_A_QUERY):
-            found |= {(a, c): count for a, c, count in self.graph.read("rank/claims", pairs=some, until=self.until)}
-        for some in chunks(pooled, IDS_A_QUERY):
+        for some in chunks(set(pairs), IDS_A_QUERY):
             groups = [[self._pools.get(end, [end]) for end in pair] for pair in some]
             found |= {some[at]: count for at, count in self.graph.read("paths/claims", pairs=groups, until=self.until)}
         return found

@@ -42,6 +42,7 @@ class Asker:
         parts = [self._widened(subject) for subject, _ in candidates]
         subject = pooled(parts)
         self.literature.fetch_subjects([subject, *parts, *(subject for subject, _ in candidates)])
+        self._say_if_mostly_undated(subject)
         if not len(self.literature.about(subject)):
             until = self.literature.until
             period, remedy = (f" up to {until}", ", or raise --until") if until else ("", "")
@@ -94,6 +95,15 @@ class Asker:
             for (x, y), a, c in zip(entries, starts, targets, strict=True)
         ]
         return self._distinct(questions, report)
+
+    def _say_if_mostly_undated(self, subject: Subject) -> None:
+        if self.literature.until:
+            undated = self.literature.graph.read("terms/undated", ids=subject.ids)[0]["undated"]
+            if undated > (visible := len(self.literature.about(subject))):
+                self.reporter.say(
+                    f"Warning: --until leaves out {counted(undated, 'article')} of {subject.name} with no year, and "
+                    f"keeps {visible:,}. `kg fetch missing` gets the years from PubMed."
+                )
 
     def _widened(self, subject: Subject) -> Subject:
         return with_narrower(subject, self.literature) if self.narrower else subject

@@ -36,7 +36,7 @@ def save_run(graph: Graph, ranking: "Ranking", settings: dict[str, Any]) -> None
         for row in ranking.scored
     ]
     created = datetime.now(UTC).isoformat(timespec="seconds")
-    run = settings | {"id": ranking.run, "hypotheses": len(edges), "created": created}
+    run = settings | {"id": ranking.run, "hypotheses": len(edges), "created": created, "ranker": ranking.ranker}
     run["columns"] = [name for name in ranking.columns if name not in ranking.carried]
     with graph.transaction() as transaction:
         if not transaction.run("rank/clear_run", run=run):

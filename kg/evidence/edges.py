@@ -12,7 +12,7 @@ from kg.evidence.predicates import Predicate, claims_between
 from kg.evidence.quotes import Closeness, Place, Quote, Source, in_pairs, places_of, quote_article
 from kg.text.mentions import article_text
 
-READ_ARTICLES = 150  # a fair sample, unless more quotes are asked for
+READ_ARTICLES = 100  # a fair sample, unless more quotes are asked for
 
 
 @dataclass

@@ -10,7 +10,7 @@ from kg.evidence.layout import Points
 from kg.evidence.region import ENDS, Region
 
 WIDTH, HEIGHT, MARGIN = 900, 470, 36
-LETTER_WIDTH, LINE_HEIGHT = 7.2, 18  # of a label
+LETTER_WIDTH, LINE_HEIGHT = 8.4, 18  # of a label
 LABEL_LETTERS = 34
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom

@@ -30,8 +30,9 @@ class Topic:
 class Region:
     articles: int
     measures: dict[str, float]
-    descriptions: dict[str, str]  # of the measures
+    descriptions: dict[str, str]  # of the measures and signals
     signals: dict[str, float]  # what each adds to the score
+    origin: str  # ends the sentence "The score uses"
     topics: list[Topic]
     chain: list[int]  # the numbers of the topics on the shortest way from A to C
     links: list[tuple[int, int]]  # of the topic network, between nodes
@@ -57,6 +58,7 @@ def region_of(a: Subject, c: Subject, inquiry: Inquiry) -> Region:
     from kg.discovery.training import trained_scorer
     from kg.scoring.measures import MEASURES
     from kg.scoring.pair import cosines
+    from kg.scoring.signals import SIGNALS
 
     scorer = trained_scorer(inquiry.database, inquiry.revision, inquiry.literature)
     scored, pair = scorer.inspect((a, c))
@@ -72,9 +74,10 @@ def region_of(a: Subject, c: Subject, inquiry: Inquiry) -> Region:
     weights = pair.network.weights[np.ix_(nodes, nodes)]
     return Region(
         articles=scored.region_articles,
-        measures={name: float(f"{value:.6g}") for name, value in scored.measures.items()},
-        descriptions={name: MEASURES[name].description for name in scored.measures},
-        signals=dict(scored.signals),
+        measures={name: float(f"{value:.6g}") for name, value in scored.measures.items() if name not in SIGNALS},
+        descriptions={name: MEASURES[name].description for name in (*scored.measures, *scored.signals)},
+        signals={name: float(value) for name, value in scored.signals.items()},
+        origin=scorer.ranker.origin,
         topics=topics,
         chain=[nodes.tolist().index(node) - ENDS + 1 for node in pair.network.walk[1:-1]],
         links=[(first, second) for first, second in np.argwhere(np.triu(weights)).tolist()],

@@ -313,6 +313,7 @@ def test_an_explanation_has_the_score_of_the_ranking_and_nothing_later(workspace
     found = json.loads(kg(workspace, "explain", "--a", A, "--c", C, "--until", 1985, "--format", "json").stdout)
     assert (found["status"], found["score"]) == ("new", dict(cells(run, "c_name", "score"))[C])
     assert [(link["b_name"], link["ab"]["articles"]) for link in found["links"]] == [(B, 3), ("Clot Drift", 1)]
+    assert sum(found["signals"].values()) == pytest.approx(found["score"], abs=1e-3)
     assert not re.search("cures|does not cause", json.dumps(found))
     walk = ["A", *found["topic_chain"], "C"]
     assert networkx.is_path(networkx.Graph(map(tuple, found["topic_network"])), walk)

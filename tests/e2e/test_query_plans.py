@@ -23,6 +23,10 @@ READ_EVERYTHING = {
     "train/sample",
     "train/visible",
     "train/descriptors",
+    "train/years",
+    "validate/later_articles",
+    "validate/later_claims",
+    "validate/pool",
 }
 NO_PLAN = {"load/schema", "load/index_links"}
 
