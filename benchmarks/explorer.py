@@ -5,6 +5,7 @@ Usage: python -m benchmarks.explorer DATA [HOME]
 DATA holds medline/, mesh/, umls/ and hgnc/. They are loaded into HOME, which is kept, or else into a temporary folder.
 """
 
+import re
 import shutil
 import signal
 import subprocess
@@ -13,13 +14,11 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from urllib.parse import urlsplit
 
 import numpy as np
 import psutil
 from playwright.sync_api import sync_playwright
 
-from kg.server.settings import LOOPBACK
 from kg.workspace import Workspace
 
 TYPED = ("raynaud", "fish oil", "alzheimer", "HAND", "APOE", "blood visc", "migrane")
@@ -27,22 +26,22 @@ PAIRS = (("Fish Oils", "Raynaud Disease", "1985"), ("Migraine Disorders", "Magne
 PAIRS += (("Alzheimer Disease", "APOE", ""), ("HAND", "CCR5", ""))
 REPEATS = 5
 
-# Milliseconds from an action to the frame after `watched` has changed and `isDone` holds.
-TIMED = """async ([action, watched, isDone]) => {
-  const changed = new Promise((resolve) => {
-    const observer = new MutationObserver(() => eval(isDone) && (observer.disconnect(), resolve()));
-    observer.observe(document.querySelector(watched), { childList: true, subtree: true });
+TIMED = """async (watched) => {
+  const changed = new Promise((resolve, reject) => {
+    new MutationObserver(resolve).observe(document.querySelector(watched), { childList: true, subtree: true });
+    setTimeout(reject, 900_000, new Error(`${watched} did not change`));
   });
   const started = performance.now();
-  eval(action);
+  ACTION;
   await changed;
   await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   return performance.now() - started;
 }"""
 
 
-def timed(page, action, watched, is_done="true"):
-    return page.evaluate(TIMED, [action, watched, is_done])
+def timed(page, action, watched):
+    """Milliseconds from an action to the end of the frame in which the `watched` element changes."""
+    return page.evaluate(TIMED.replace("ACTION", action), watched)
 
 
 def report(label, milliseconds):
@@ -66,7 +65,7 @@ def time_discovery(page, a, c, until):
         page.fill(box, text)
     times = []
     for _ in range(REPEATS):
-        times.append(timed(page, "document.querySelector('#discover-form').requestSubmit()", "#grid"))
+        times.append(timed(page, "document.querySelector('#discover-form').requestSubmit()", "#title"))
         page.locator("#evidence blockquote").first.wait_for()
         page.wait_for_timeout(1000)
     report(f"{'closed' if c else 'open'}: {a}, {c} {until}", times)
@@ -76,13 +75,13 @@ def time_ranking(page, genes):
     page.goto("?view=rank")
     page.fill("#rank-a", "HAND")
     page.set_input_files("#file", genes)
-    seconds = timed(page, "document.querySelector('#rank-form').requestSubmit()", "#grid") / 1000
-    print(f"ranked {page.inner_text('#summary')} in {seconds:.0f} s")
+    seconds = timed(page, "document.querySelector('#rank-form').requestSubmit()", "#title") / 1000
+    print(f"ranked {page.inner_text('#summary')} in {seconds:.0f} s", flush=True)
     times = []
     for _ in range(REPEATS):
         page.go_back()
         page.get_by_text("Which of these").wait_for()
-        times.append(timed(page, "history.forward()", "#grid"))
+        times.append(timed(page, "history.forward()", "#title"))
     report("  open it again", times)
     scroll = "document.querySelector('#grid').scrollTop += 12000"
     report("  scroll", [timed(page, scroll, "#grid") for _ in range(50)])
@@ -99,7 +98,10 @@ def explorer(home):
     with psutil.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             url = process.stdout.readline().strip()
-            print(f"started in {time.perf_counter() - started:.1f} s, {process.memory_info().rss / 1e9:.2f} GB")
+            print(
+                f"started in {time.perf_counter() - started:.1f} s, {process.memory_info().rss / 1e9:.2f} GB",
+                flush=True,
+            )
             yield url
         finally:
             process.send_signal(signal.SIGINT)
@@ -112,7 +114,7 @@ def main(data, home=None):
             with explorer(workspace.home) as url, sync_playwright() as playwright:
                 browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
                 page = browser.new_page(base_url=url, viewport={"width": 1366, "height": 700})
-                page.route(lambda address: urlsplit(address).hostname != LOOPBACK, lambda route: route.abort())
+                page.route(re.compile(f"^(?!{re.escape(url)})"), lambda route: route.abort())
                 time_suggestions(page)
                 for question in (*PAIRS, ("Alzheimer Disease", "", "")):
                     time_discovery(page, *question)

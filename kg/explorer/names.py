@@ -1,5 +1,7 @@
 """An index, in memory, of the names of the concepts that the articles have."""
 
+import sys
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
@@ -16,6 +18,8 @@ from kg.text.normalise import WORD, blank_possessives, fold
 # How many times as many articles a concept needs to come first with a worse sort of match.
 NAME_BONUS = 100  # its name, against a synonym
 START_BONUS = 3  # at the start, against a later word
+
+_LAST_CHARACTER = chr(sys.maxunicode)
 
 
 def _key(text: str) -> str:
@@ -41,6 +45,10 @@ class NameIndex:
         ]
         self._spellings = pa.array([spelling for spelling, _, _ in spellings], pa.string())
         self._keys = pa.array([_key(spelling) for spelling, _, _ in spellings], pa.string())
+        words = pc.split_pattern(pc.utf8_ltrim(self._keys, " "), " ")
+        order = pc.sort_indices(words.flatten())
+        self._words = words.flatten().take(order)  # of all the keys, sorted
+        self._word_places = pc.list_parent_indices(words).take(order).to_numpy()
         self._owners = np.array([owner for _, owner, _ in spellings], np.int64)
         self._is_name = np.array([is_name for _, _, is_name in spellings], bool)
         self._articles = np.array([concept[5] for concept in concepts], np.int64)
@@ -55,8 +63,10 @@ class NameIndex:
         words = sorted(set(key.split()), key=len, reverse=True)
         if not words:
             return iter(())
-        places, keys = np.arange(len(self._keys)), self._keys
-        for word in words:
+        first, end = (bisect_left(self._words, bound, key=str) for bound in (words[0], words[0] + _LAST_CHARACTER))
+        places = np.sort(self._word_places[first:end])
+        keys = self._keys.take(places)
+        for word in words[1:]:
             matches = pc.match_substring(keys, f" {word}")
             places, keys = places[matches.to_numpy(zero_copy_only=False)], keys.filter(matches)
         at_start = pc.starts_with(keys, key).to_numpy(zero_copy_only=False)
@@ -72,7 +82,8 @@ class NameIndex:
         places = np.flatnonzero(maybe.to_numpy(zero_copy_only=False))
         scores = likeness(key, self._keys.filter(maybe).to_pylist())
         articles = self._visible_articles(until)[self._owners[places]]
-        return self._best_first(places, (scores + np.log1p(articles)) * (scores >= NEAR) * (articles > 0))
+        weights = scores + np.log1p(articles * np.where(self._is_name[places], NAME_BONUS, 1))
+        return self._best_first(places, weights * (scores >= NEAR) * (articles > 0))
 
     def commonest(self, kind: str, limit: int, most_articles: float = np.inf) -> list[Subject]:
         order = np.argsort(-self._articles, kind="stable")

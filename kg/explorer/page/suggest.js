@@ -3,7 +3,6 @@
 import { get, turns } from "./api.js";
 import { el, fill, whole } from "./dom.js";
 
-const WAIT = 15; // ms after a key
 const NAME_REASONS = ["name", "approved symbol", "id", "named in the articles"];
 
 // A box shows names, and the address holds ids, as two concepts may share a name.
@@ -37,7 +36,6 @@ export function addSuggestions(input) {
   const nextTurn = turns();
   let found = [];
   let active = -1;
-  let timer;
 
   function show(suggestions, message) {
     found = suggestions;
@@ -57,7 +55,6 @@ export function addSuggestions(input) {
   }
 
   function close() {
-    clearTimeout(timer);
     nextTurn();
     show([]);
   }
@@ -100,8 +97,7 @@ export function addSuggestions(input) {
   input.addEventListener("blur", close);
   input.addEventListener("input", () => {
     activate(-1);
-    clearTimeout(timer);
-    timer = setTimeout(ask, WAIT);
+    ask();
   });
   list.addEventListener("mousedown", (event) => event.preventDefault()); // or the box would lose the focus first
 }
