@@ -7,7 +7,6 @@ DATA holds medline/, mesh/, umls/ and hgnc/. They are loaded into HOME, which is
 
 import re
 import shutil
-import signal
 import subprocess
 import sys
 import time
@@ -104,7 +103,7 @@ def explorer(home):
             )
             yield url
         finally:
-            process.send_signal(signal.SIGINT)
+            process.terminate()
 
 
 def main(data, home=None):

@@ -139,7 +139,8 @@ def test_a_taken_port_is_named(tmp_path):
 
 def test_the_command_serves_on_loopback_until_it_is_interrupted(graph):
     command = [sys.executable, "-m", "kg", "explore", "--home", graph.workspace.home, "--port", "0", "--no-browser"]
-    with psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a test run in the background ignores it
+    with psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, preexec_fn=heed) as process:
         try:
             url = process.stdout.readline().strip()
             assert "Hypothesis Explorer" in httpx.get(url, trust_env=False).text
