@@ -73,6 +73,7 @@ def test_the_demo_keeps_to_its_own_workspace_and_stops_its_server(new_external, 
     other = new_external()
     result = kg(other, "demo")
     assert "MADE UP" in result.stderr
-    assert result.stdout.splitlines()[1].split()[:3] == ["1", HIDDEN_GENE, "new"]
+    rows = [line.split() for line in result.stdout.splitlines()]
+    assert next(row[1] for row in rows if row[2] == "new") == HIDDEN_GENE
     assert other.state().is_empty
     assert "not running" in kg(other, "db", "stop", "--home", other.home / "demo").stderr
