@@ -1,9 +1,18 @@
 """How long work tells the user what it is doing."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 Advance = Callable[[float], None]
+
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """Text from a file must not steer the terminal."""
+    return _CONTROL.sub("\ufffd", text)
 
 
 class Reporter:

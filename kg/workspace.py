@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from kg.discovery.spellings import Spellings
     from kg.evidence.edges import Edge
     from kg.evidence.explanation import Explanation
-    from kg.ingest.load import LoadReport
+    from kg.ingest.report import LoadReport
 
 StrPath = str | os.PathLike[str]
 

@@ -1,7 +1,5 @@
-// The A-B steps: the concepts in A's $articles (keys) that can link, with how many of those articles have each.
+// The A-B steps: the concepts in A's $articles (keys), as one list of [id, how many of those articles have it].
 UNWIND $articles AS key
-MATCH (article:Article {key: key})-[:MENTIONS]->(b:Concept) USING INDEX SEEK article:Article(key)
+MATCH (article:Article {key: key})-[:MENTIONS]->(b) USING INDEX SEEK article:Article(key)
 WITH b, count(*) AS articles
-WHERE b.kind <> 'Other' AND b.gene IS NULL AND b.generic IS NULL
-RETURN b.id AS id, articles
-ORDER BY id
+RETURN collect([b.id, articles]) AS steps

@@ -18,7 +18,7 @@ from kg.workspace import StrPath, Workspace
 if TYPE_CHECKING:
     from kg.evidence.explanation import Explanation
     from kg.explorer.server import Explorer
-    from kg.ingest.load import LoadReport
+    from kg.ingest.report import LoadReport
 
 
 def open(home: StrPath | None = None, *, quiet: bool = False) -> "KnowledgeGraph":
@@ -76,11 +76,10 @@ class KnowledgeGraph:
         self, *paths: StrPath | Iterable[StrPath], kind: str | None = None, corpus_only: bool = False
     ) -> "LoadReport":
         """Load files or folders, in any order. Their kind is recognised, unless `kind` gives it."""
-        from kg.cli.load import report_load
 
         files = [file for each in paths for file in ([each] if isinstance(each, str | PathLike) else each)]
         report = self.workspace.load(files, kind=kind, corpus_only=corpus_only)
-        report_load(report, self._reporter)
+        report.say(self._reporter)
         return report
 
     def status(self) -> dict[str, Any]:

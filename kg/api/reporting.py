@@ -4,8 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from kg.cli.console import printable
-from kg.progress import Advance, Reporter
+from kg.progress import Advance, Reporter, printable
 
 
 class PlainReporter(Reporter):

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from kg.output import Format
+
 if TYPE_CHECKING:
     from kg.workspace import Workspace
 
@@ -14,6 +16,11 @@ HomeOption = Annotated[
     Path | None,
     typer.Option(metavar="FOLDER", help="The workspace. Default: KG_HOME, or your data folder."),
 ]
+FormatOption = Annotated[
+    Format | None,
+    typer.Option("--format", case_sensitive=False, help="Default: table, or by the ending of --out."),
+]
+OutOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Write to this file, not the screen.")]
 UntilOption = Annotated[int | None, typer.Option(metavar="YEAR", help="Hide later and undated articles.")]
 TopOption = Annotated[int | None, typer.Option(min=1, metavar="N", help="Output only the first N rows.")]
 A_TERMS = typer.Option("--a", metavar="TERM", help="A name, synonym, abbreviation or id. Repeat it to pool several.")

@@ -1,6 +1,5 @@
 """Messages and progress bars, on stderr."""
 
-import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,14 +7,7 @@ from contextlib import contextmanager
 from rich import progress
 from rich.console import Console
 
-from kg.progress import Advance, Reporter
-
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
-
-def printable(text: str) -> str:
-    """Text from a file must not steer the terminal."""
-    return _CONTROL.sub("\ufffd", text)
+from kg.progress import Advance, Reporter, printable
 
 
 class ConsoleReporter(Reporter):

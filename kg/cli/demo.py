@@ -7,9 +7,8 @@ from typing import Annotated
 import typer
 
 from kg.cli.common import HomeOption, chosen_home, open_workspace
-from kg.cli.load import report_load
-from kg.cli.output import Output
 from kg.cli.rank import show_ranking
+from kg.output import Output
 
 
 def demo(
@@ -29,7 +28,7 @@ def demo(
     say("All articles, genes and diseases in this demo are MADE UP.")
     try:
         files = write_corpus(workspace.home / "made-up-sources")
-        report_load(workspace.load(files.sources), workspace.reporter)
+        workspace.load(files.sources).say(workspace.reporter)
         show_ranking(workspace, workspace.rank(DISEASE, targets=files.genes), Output(None, None), 10, one_a=True)
     finally:
         if server and not keep:

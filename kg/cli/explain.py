@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.common import AOption, HomeOption, NarrowerOption, UntilOption, open_workspace
-from kg.cli.output import OutOption, require_writable, writing
+from kg.cli.common import AOption, HomeOption, NarrowerOption, OutOption, UntilOption, open_workspace
 from kg.errors import KgError
+from kg.output import require_writable, writing
 
 
 class Form(StrEnum):

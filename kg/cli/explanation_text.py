@@ -6,11 +6,10 @@ from typing import TextIO
 from rich.console import Console
 from rich.text import Text
 
-from kg.cli.console import printable
 from kg.evidence.edges import Edge
 from kg.evidence.explanation import Explanation
 from kg.evidence.region import Region
-from kg.progress import counted
+from kg.progress import counted, printable
 
 WIDTH = 110
 SHOWN_TOPICS = 5

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kg.cli.common import HomeOption, open_workspace
-from kg.cli.load import report_load
 from kg.errors import KgError
 
 if TYPE_CHECKING:
@@ -146,4 +145,4 @@ def _fetcher(context: typer.Context, home: Path | None, yes: bool, dry_run: bool
         return typer.confirm("Go ahead?", abort=True, err=True)
 
     workspace = open_workspace(context, home)
-    return Fetcher(workspace, confirm, lambda report: report_load(report, workspace.reporter))
+    return Fetcher(workspace, confirm, lambda report: report.say(workspace.reporter))

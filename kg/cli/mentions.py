@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kg.cli.common import HomeOption, TopOption, UntilOption, open_workspace
-from kg.cli.output import SCREEN_ROWS, Format, FormatOption, OutOption, Output
+from kg.cli.common import FormatOption, HomeOption, OutOption, TopOption, UntilOption, open_workspace
 from kg.discovery.sentences import REACH
 from kg.errors import KgError
+from kg.output import SCREEN_ROWS, Format, Output
 from kg.progress import counted
 
 if TYPE_CHECKING:

@@ -5,9 +5,19 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kg.cli.common import AOption, CompoundsOption, HomeOption, NarrowerOption, TopOption, UntilOption, open_workspace
-from kg.cli.output import SCREEN_ROWS, Format, FormatOption, OutOption, Output
+from kg.cli.common import (
+    AOption,
+    CompoundsOption,
+    FormatOption,
+    HomeOption,
+    NarrowerOption,
+    OutOption,
+    TopOption,
+    UntilOption,
+    open_workspace,
+)
 from kg.discovery.path_options import PATH_MEASURES
+from kg.output import SCREEN_ROWS, Format, Output
 from kg.progress import counted
 
 if TYPE_CHECKING:

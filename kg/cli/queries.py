@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from kg.cli.common import HomeOption, UntilOption, open_workspace
+from kg.cli.common import FormatOption, HomeOption, OutOption, UntilOption, open_workspace
 from kg.cli.mentions import mentions
-from kg.cli.output import Format, FormatOption, OutOption, Output
 from kg.errors import KgError
+from kg.output import Format, Output
 
 
 def status(context: typer.Context, format: FormatOption = None, out: OutOption = None, home: HomeOption = None) -> None:

@@ -5,8 +5,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kg.cli.common import A_TERMS, CompoundsOption, HomeOption, NarrowerOption, TopOption, UntilOption, open_workspace
-from kg.cli.output import SCREEN_ROWS, Format, FormatOption, OutOption, Output, fitting
+from kg.cli.common import (
+    A_TERMS,
+    CompoundsOption,
+    FormatOption,
+    HomeOption,
+    NarrowerOption,
+    OutOption,
+    TopOption,
+    UntilOption,
+    open_workspace,
+)
+from kg.output import SCREEN_ROWS, Format, Output, fitting
 from kg.progress import counted
 
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.common import HomeOption, TopOption, open_workspace
-from kg.cli.output import SCREEN_ROWS, Format, FormatOption, OutOption, Output
+from kg.cli.common import FormatOption, HomeOption, OutOption, TopOption, open_workspace
+from kg.output import SCREEN_ROWS, Format, Output
 from kg.progress import counted
 
 app = typer.Typer(help="List, show, rename and delete saved rankings.")

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kg.cli.common import HomeOption, open_workspace
-from kg.cli.output import Format, FormatOption, Output
+from kg.cli.common import FormatOption, HomeOption, open_workspace
+from kg.output import Format, Output
 
 if TYPE_CHECKING:
     from kg.validation.result import Validation

@@ -29,6 +29,7 @@ class ConceptFacts(NamedTuple):
     name: str
     kind: str
     gene: str | None
+    links: bool  # whether it can be a linking term
     articles: int
 
 

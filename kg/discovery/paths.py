@@ -21,9 +21,9 @@ class PathFinder:
     def __init__(self, literature: Literature, a: Subject, articles: int) -> None:
         self._literature, self._articles = literature, articles
         self.a = a
-        first_steps = _steps_from(a, literature)
+        first_steps = steps_from(a, literature)
         claimed = literature.claimed_steps([a], None).get(a.id, [])
-        literature.fetch_facts([*first_steps, *claimed])
+        literature.fetch_facts(claimed)
         first_steps = {term: CLAIMED_STEP for term in claimed if literature.facts[term].articles} | first_steps
         self._terms = list(first_steps)
         self._term_articles = np.array([literature.facts[term].articles for term in self._terms], np.float64)
@@ -45,7 +45,7 @@ class PathFinder:
         for target in targets:
             if target.is_own_term or target.variants:
                 # Its links lack the articles of its other wordings, so it is walked from its articles as A is.
-                steps = _steps_from(target, literature).items()
+                steps = steps_from(target, literature).items()
                 found[target.id] = [(self._steps[term], both) for term, both in steps if term in self._steps]
         for concept, terms in literature.claimed_steps(targets, self._steps).items():
             claimed = dict.fromkeys(map(self._steps.__getitem__, terms), CLAIMED_STEP)
@@ -63,9 +63,11 @@ class PathFinder:
         return [self._terms[term] for term in terms[order[:STRONGEST_PATHS]]]
 
 
-def _steps_from(subject: Subject, literature: Literature) -> dict[str, float]:
+def steps_from(subject: Subject, literature: Literature) -> dict[str, float]:
     """The linking terms in a subject's articles, each with the number of articles that have both."""
     keys = literature.about(subject)
     sample = keys[:A_SAMPLE]
-    rows = literature.graph.read("rank/first_steps", articles=sample.tolist())
-    return {term: both * len(keys) / len(sample) for term, both in rows if term not in subject.ids}
+    steps = dict(map(tuple, literature.graph.packed("rank/first_steps", articles=sample.tolist())))
+    literature.fetch_facts(steps)
+    terms = sorted(term for term in steps.keys() - subject.ids if literature.facts[term].links)
+    return {term: steps[term] * len(keys) / len(sample) for term in terms}

@@ -11,7 +11,6 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-from kg.cli.output import Output
 from kg.errors import KgError
 from kg.explorer.answers import Answers
 from kg.explorer.guards import REPORT_POLICY, guard, refusal
@@ -21,6 +20,7 @@ from kg.explorer.setup import page_setup
 from kg.explorer.suggestions import UnclearTermError
 from kg.explorer.tables import Table
 from kg.explorer.wording import for_page
+from kg.output import Output
 
 PAGE = Path(str(files("kg.explorer"))) / "page"
 HELD_SECONDS = 0.25  # how long an answer about a job waits for it to end

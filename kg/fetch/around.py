@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kg.discovery.literature import Literature
-from kg.discovery.paths import A_SAMPLE
+from kg.discovery.paths import steps_from
 from kg.discovery.questions import Asker
 from kg.discovery.search import Search
 from kg.discovery.subjects import Subject
@@ -165,12 +165,10 @@ class Around:
         return set(self._pubmed.samples("Listing the articles", [start.query], wanted)[0].pmids)
 
     def _link_articles(self, a: Subject, literature: Literature, lexicon: Lexicon) -> set[int]:
-        rows = literature.graph.read("rank/first_steps", articles=literature.about(a)[:A_SAMPLE].tolist())
-        both = {row["id"]: row["articles"] for row in rows}
-        literature.fetch_facts(both)
+        both = steps_from(a, literature)
         words = set(singular_words(a.name))
         terms = [Subject(term, literature.facts[term].name, literature.facts[term].kind) for term in both]
-        terms = [term for term in terms if term.id not in a.ids and not set(singular_words(term.name)) <= words]
+        terms = [term for term in terms if not set(singular_words(term.name)) <= words]
         terms = without_everyday_terms(terms, literature.graph, lexicon)
         candidates = sorted(terms, key=lambda term: -both[term.id])[: self.links * CANDIDATES_A_LINK]
         queries = concept_queries(candidates, literature.graph, lexicon)

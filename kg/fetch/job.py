@@ -17,7 +17,7 @@ from kg.store.state import Source
 from kg.workspace import Workspace
 
 if TYPE_CHECKING:
-    from kg.ingest.load import LoadReport
+    from kg.ingest.report import LoadReport
 
 Confirm = Callable[[Plan], bool]
 OnLoad = Callable[["LoadReport"], None]

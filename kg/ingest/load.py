@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -19,6 +18,7 @@ from kg.ingest.annotations import write_annotations
 from kg.ingest.articles import Articles
 from kg.ingest.citations import write_citations
 from kg.ingest.corpus_only import narrow_umls
+from kg.ingest.report import LoadReport
 from kg.ingest.staging import Staging, size_on_disk
 from kg.ingest.tagging import Pending, tag_articles
 from kg.ingest.workers import workers
@@ -35,21 +35,6 @@ from loaders.sources import FORMATS, find_sources
 # Less than this is read and tagged before worker processes would have started.
 SMALL_LOAD_BYTES = 1_000_000
 SMALL_GRAPH_ARTICLES = 5_000
-
-
-@dataclass
-class LoadReport:
-    files: int = 0
-    concepts: int = 0  # added or changed
-    articles: Counter[str] = field(default_factory=Counter)  # by what happened to them
-    rows: Counter[str] = field(default_factory=Counter)  # read and kept, by table
-    predications: int | None = None  # edges in the graph
-    unlinked: Counter[str] = field(default_factory=Counter)  # kept rows that make no edge, by reason
-    skipped: Counter[str] = field(default_factory=Counter)  # by reason
-    ignored_files: list[Path] = field(default_factory=list)
-    unapplied_corrections: list[str] = field(default_factory=list)
-    stale_runs: int = 0
-    has_vocabulary: bool = True
 
 
 def load(

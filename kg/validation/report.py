@@ -7,8 +7,8 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from kg.cli.output import Output, writing
 from kg.errors import KgError
+from kg.output import Output, writing
 from kg.scoring.measures import MEASURES
 from kg.validation.curves import auc, roc
 from kg.validation.result import FITTED, HEADLINE, OTHER_SYSTEM, Validation

@@ -6,8 +6,8 @@ import pytest
 from typer.main import get_command
 
 from kg.cli.main import app
-from kg.cli.output import Format, Output, fitting
 from kg.errors import KgError
+from kg.output import Format, Output, fitting
 from kg.scoring.measures import MEASURES
 from kg.store.queries import library
 from tests.support import ROOT, write

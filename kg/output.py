@@ -13,11 +13,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any, TextIO
-
-import typer
+from typing import Any, TextIO
 
 from kg.errors import KgError
+from kg.progress import printable
 
 SCREEN_ROWS = 30
 _NUMBER = re.compile(r"[-+]?(\d+|\d*[.,]\d+)(e[-+]?\d+)?%?|[-+]", re.IGNORECASE)
@@ -30,13 +29,6 @@ class Format(StrEnum):
     CSV = "csv"
     JSON = "json"
     GRAPHML = "graphml"
-
-
-FormatOption = Annotated[
-    Format | None,
-    typer.Option("--format", case_sensitive=False, help="Default: table, or by the ending of --out."),
-]
-OutOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Write to this file, not the screen.")]
 
 
 def require_writable(out: Path | None, inputs: Sequence[Path | None] = ()) -> None:
@@ -169,8 +161,6 @@ def _print_table(stream: TextIO, columns: Sequence[str], rows: Rows) -> None:
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
-
-    from kg.cli.console import printable
 
     table = Table(box=None, pad_edge=False)
     for name in columns:
