@@ -10,7 +10,7 @@ test: .venv/installed-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 benchmark: .venv/installed-benchmark
 	$(BIN)/python -m benchmarks.genome_ranking $(DATA)

@@ -17,6 +17,8 @@ def _private_environment(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith(("NEO4J_", "NCBI_"))]:
             patch.delenv(name)
         patch.setenv("KG_HOME", str(tmp_path_factory.mktemp("default-home")))
+        # These servers end before Java's best compiler would repay its work, which is a third of their time.
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
         for site in SITES:
             patch.setenv(site.variable, "no-address")  # refused before any connection is made
         yield

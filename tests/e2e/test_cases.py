@@ -95,7 +95,7 @@ def test_genes_are_told_from_words_old_symbols_and_dates(new_external, expected,
     assert genes == [[], ["REST", "SET"]]
 
     def rank(path):
-        workspace.reporter = Recorder()
+        workspace.reporter = workspace.database.reporter = Recorder()
         return [row["c_name"] for row in workspace.rank("REST", targets=path).rows if row["c"]], workspace.reporter.said
 
     said = {}
