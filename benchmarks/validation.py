@@ -7,7 +7,7 @@ from statistics import fmean
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import cross_val_predict
+from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -41,7 +41,9 @@ def gain_from_the_papers(validation):
     papers = [name for name in MEASURES if name not in SIGNALS and name != "poly_multiple"]
     table = np.column_stack([np.concatenate([*validation.values[name].values()]) for name in papers])
     model = make_pipeline(StandardScaler(), LogisticRegression(C=0.1))
-    both = cross_val_predict(model, table, sets == "published", method="decision_function")
+    both = cross_val_predict(
+        model, table, sets == "published", cv=KFold(shuffle=True, random_state=1), method="decision_function"
+    )
 
     def areas(scores):
         return np.array([auc(scores[sets == "published"], scores[sets == name]) for name in ("random", "matched")])
