@@ -16,7 +16,7 @@ _CREATE = re.compile(rb"CREATE TABLE (?:IF NOT EXISTS )?" + _NAME + rb"\s*\(", r
 _INSERT = re.compile(rb"(?:INSERT|REPLACE)(?: IGNORE)? INTO " + _NAME + rb"\s*(?:\(([^)]*)\))?\s*VALUES", re.IGNORECASE)
 _COLUMN = re.compile(rb"(?:^|,)\s*`(\w+)`")
 _SPACING = re.compile(rb"(" + _STRING + rb")|\s+")
-_ESCAPED_CONTROL = re.compile(rb"(\\\\)|\\[nrt0Z]")
+_ESCAPED_CONTROL = re.compile(rb"\\(?:(\\)|[nrt0Z])")  # a fixed first byte makes the search many times faster
 _VALUES = Dialect(",", quote="'", escape="\\")
 
 
@@ -56,17 +56,27 @@ def inserted_rows(source: SourceFile, usual_columns: Mapping[str, str]) -> Itera
 
 
 def _rows(values: bytes, path: Path, line: int) -> list[bytes]:
-    pieces = _ROW.split(values)
-    if b"".join(pieces[::2]).strip(b",; \t"):
-        raise _cut_short(path, line)
-    rows = pieces[1::2]
+    if not (rows := _packed_rows(values.strip())):
+        pieces = _ROW.split(values)
+        if b"".join(pieces[::2]).strip(b",; \t"):
+            raise _cut_short(path, line)
+        rows = pieces[1::2]
     if rows and re.match(rb"\s|[^,]*,\s", rows[0]):  # some tools put a space after each comma
         return [_SPACING.sub(rb"\1", row) for row in rows]
     return rows
 
 
+def _packed_rows(values: bytes) -> list[bytes]:
+    """mysqldump's own layout splits far sooner without a pattern, unless a text holds its separator."""
+    if not (values.startswith(b"(") and values.endswith(b");") and b"),(" in values) or b"), (" in values:
+        return []
+    unescaped = values.replace(b"\\\\", b"").replace(b"\\'", b"") if b"\\" in values else values
+    cuts_a_text = any(row.count(b"'") % 2 for row in unescaped.split(b"),("))
+    return [] if cuts_a_text else values[1:-2].split(b"),(")
+
+
 def _parsed(rows: list[bytes], names: list[str], usual: list[str], path: Path, line: int) -> pa.Table:
-    text = _ESCAPED_CONTROL.sub(lambda found: found[1] or b" ", b"\n".join(rows))
+    text = _ESCAPED_CONTROL.sub(lambda found: found[0] if found[1] else b" ", b"\n".join(rows))
     try:
         columns = _VALUES.parse(text, path, line, (len(names),) if names else tuple(range(1, len(usual) + 1)))
     except InputError:

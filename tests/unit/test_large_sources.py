@@ -5,7 +5,7 @@ import gzip
 from collections import Counter, defaultdict
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from kg.store.sql import connect
@@ -38,6 +38,7 @@ def folder(tmp_path_factory):
 
 
 @given(texts, st.integers(5, 300), st.sampled_from(["csv", "sql", "sql with columns", "spaced sql"]))
+@example(["a),(b", "it's),(\\", "c"], 300, "sql")
 def test_any_sentence_is_read_whole_in_any_layout_and_block_size(folder, texts, block_bytes, layout):
     rows = [sentence(number, 7, text) for number, text in enumerate(texts)]
     written = {
