@@ -13,18 +13,18 @@ from kg.discovery.paths import PathFinder
 from kg.discovery.profiler import Profiler, SubjectPair
 from kg.discovery.regions import REGION_ARTICLES, region, widened
 from kg.discovery.shelf import Shelf
+from kg.discovery.steps import EVENT_SAMPLE
 from kg.discovery.subjects import Subject
 from kg.machine import chunks, cores, map_ahead
 from kg.models.corpus_model import CorpusModel
 from kg.models.embedding import Floats, lengths
 from kg.models.tokens import concept_token
-from kg.scoring.batch import Articles, PairPlan, Step, build_pairs, score_pairs
+from kg.scoring.batch import Articles, PairPlan, Step, build_pairs, measures_of, score_pairs
 from kg.scoring.pair import Pair
 from kg.scoring.ranker import Ranker
 
 PAIRS_A_FETCH = 200
 PAIRS_A_TASK = 20
-EVENT_SAMPLE = 100  # articles that give an event its MeSH terms
 FOLD_IN_SAMPLE = 100
 EMBEDDING_NEIGHBOURS = 10
 
@@ -63,17 +63,18 @@ class Scorer:
     def inspect(self, pair: SubjectPair) -> tuple[Scored, Pair]:
         """One pair's result, and all that its measures were computed from."""
         with threadpool_limits(1):
-            articles, planned = next(self._tasks([pair]))
-            built = next(build_pairs(self.model, articles, [planned[0].plan]))
-            return self._score_task((articles, planned))[0], built
+            articles, (planned,) = next(self._tasks([pair]))
+            (built,) = build_pairs(self.model, articles, [planned.plan])
+            return self._scored(planned, measures_of(built)), built
 
     def _score_task(self, task: tuple[Articles, Sequence[_Planned]]) -> list[Scored]:
         articles, planned = task
         scores = score_pairs(self.model, articles, [each.plan for each in planned])
-        return [
-            Scored(pair, measures, via, len(plan.region), self.ranker.contributions(plan.signals))
-            for (pair, via, plan), measures in zip(planned, scores, strict=True)
-        ]
+        return [self._scored(each, measures) for each, measures in zip(planned, scores, strict=True)]
+
+    def _scored(self, planned: _Planned, measures: dict[str, float]) -> Scored:
+        pair, via, plan = planned
+        return Scored(pair, measures, via, len(plan.region), self.ranker.contributions(plan.signals))
 
     def _tasks(self, pairs: Sequence[SubjectPair]) -> Iterator[tuple[Articles, Sequence[_Planned]]]:
         for some in chunks(pairs, PAIRS_A_FETCH):

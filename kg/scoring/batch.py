@@ -51,10 +51,11 @@ class PairPlan(NamedTuple):
 
 
 def score_pairs(model: CorpusModel, articles: Articles, plans: Sequence[PairPlan]) -> list[dict[str, float]]:
-    return [
-        {name: float(measure.compute(pair)) for name, measure in MEASURES.items()}
-        for pair in build_pairs(model, articles, plans)
-    ]
+    return [measures_of(pair) for pair in build_pairs(model, articles, plans)]
+
+
+def measures_of(pair: Pair) -> dict[str, float]:
+    return {name: float(measure.compute(pair)) for name, measure in MEASURES.items()}
 
 
 def build_pairs(model: CorpusModel, articles: Articles, plans: Sequence[PairPlan]) -> Iterator[Pair]:
